@@ -1,0 +1,1 @@
+//! The lineage graph in memory: walks and paths.

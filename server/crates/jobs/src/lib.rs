@@ -1,0 +1,1 @@
+//! Scripts and scheduler files in, jobs and their lineage out.

@@ -1,0 +1,25 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Alteration, Dataset, Definition, Diagnostic, Severity, Step};
+
+/// All that one job says about the warehouse, given the definitions that it looked up.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Resolution {
+    /// The tables that it creates, as it leaves them, and those whose columns it only infers.
+    pub definitions: Vec<Definition>,
+    pub alterations: Vec<Alteration>,
+    /// In the order in which they run, each once however many branches reach it.
+    pub steps: Vec<Step>,
+    /// Every table and path that it asked the catalog for, misses too. Sorted.
+    pub lookups: Vec<Dataset>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Resolution {
+    /// Whether no lineage is missing or uncertain.
+    pub fn is_complete(&self) -> bool {
+        self.diagnostics
+            .iter()
+            .all(|d| d.severity == Severity::Note)
+    }
+}

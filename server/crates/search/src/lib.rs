@@ -1,0 +1,1 @@
+//! The search index over assets, in English and Chinese.

@@ -1,0 +1,1 @@
+//! SQL and schemas in, lineage and diagnostics out.
