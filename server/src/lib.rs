@@ -1,1 +1,3 @@
 //! The Catchment service.
+
+pub mod cli;
