@@ -23,6 +23,9 @@ pub struct Column {
     pub data_type: Name,
     pub comment: Option<String>,
     pub is_partition: bool,
+    /// The engine gives it its value, so an insert by position passes over it.
+    #[serde(default)]
+    pub is_generated: bool,
 }
 
 /// The columns and storage of a table or view.
@@ -79,7 +82,7 @@ impl Definition {
                         name: column.name.clone(),
                         data_type: known_type.cloned().unwrap_or(old.data_type),
                         comment: column.comment.clone().or(old.comment),
-                        is_partition: old.is_partition,
+                        ..old
                     };
                     self.insert(changed, after.as_ref(), at);
                 }

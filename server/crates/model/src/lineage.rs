@@ -40,8 +40,9 @@ pub enum StepKind {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Read {
     pub dataset: Dataset,
-    /// The conditions that the statement puts on its partition columns.
-    pub partitions: Vec<PartitionFilter>,
+    /// For each scan of a partitioned table, the conditions on its partition columns, which all
+    /// hold at once. A scan with none reads every partition.
+    pub partitions: Vec<Vec<PartitionFilter>>,
 }
 
 /// `column operator value`, such as `dt >= date_add('${date}', -29)`.
@@ -120,6 +121,8 @@ pub enum Certainty {
     Certain,
     /// Through a script or an unknown table function: every output is given every argument.
     Approximate,
+    /// The target's columns are not known, or don't fit, so its name is taken from the statement.
+    Inferred,
     /// One of several candidates, since a table's columns are not known.
     Ambiguous,
 }
