@@ -5,6 +5,7 @@ use crate::{Dataset, Name, Place};
 /// Where a definition comes from. Of two definitions of one table, the lesser origin counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub enum Origin {
     LiveCatalog,
     EngineEvent,

@@ -4,6 +4,7 @@ use crate::Place;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub enum Severity {
     /// A statement or file gave no lineage.
     Error,
@@ -16,6 +17,7 @@ pub enum Severity {
 /// Why something could not be resolved. Coverage counts diagnostics by this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub enum Cause {
     SqlSyntax,
     UnsupportedSql,
@@ -34,6 +36,7 @@ pub enum Cause {
 
 /// Something that could not be resolved, and where it stands.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Diagnostic {
     pub place: Place,
     pub severity: Severity,

@@ -22,6 +22,7 @@ pub struct Step {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub enum StepKind {
     Query,
     Insert,
@@ -105,6 +106,7 @@ pub enum ValueKind {
 /// How much of a source's value can be read from the target, from all of it to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub enum Masking {
     /// Also whatever we are not sure of: an unknown function, `max`, any one unmasked branch.
     Raw,
@@ -117,6 +119,7 @@ pub enum Masking {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub enum Certainty {
     Certain,
     /// Through a script or an unknown table function: every output is given every argument.

@@ -6,8 +6,10 @@ use serde::{Deserialize, Serialize};
 
 /// Lines of a file, counted from 1.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Place {
     /// The path from the project's root.
+    #[cfg_attr(feature = "openapi", schema(value_type = String))]
     pub file: Arc<str>,
     pub line: u32,
     pub end_line: u32,

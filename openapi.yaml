@@ -1,0 +1,1751 @@
+openapi: 3.1.0
+info:
+  title: Catchment
+  description: Metadata governance and column lineage for Hive and Spark warehouses, in one binary
+  license:
+    name: Apache-2.0
+    identifier: Apache-2.0
+  version: 0.1.0
+paths:
+  /api/v1/assets:
+    get:
+      tags:
+      - assets
+      summary: Lists datasets by source, schema, layer and kind.
+      operationId: list_assets
+      parameters:
+      - name: source
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: schema
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: layer
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: kind
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/AssetKind'
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AssetList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/assets/{name}:
+    get:
+      tags:
+      - assets
+      summary: A dataset or column, with the jobs that define, write and read it.
+      operationId: get_asset
+      parameters:
+      - name: name
+        in: path
+        description: Percent-encoded, `/` included
+        required: true
+        schema:
+          type: string
+      - name: as_of
+        in: query
+        description: A revision or an RFC 3339 time.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Asset'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/audit:
+    get:
+      tags:
+      - audit
+      summary: Who changed what, and when.
+      operationId: list_events
+      parameters:
+      - name: asset
+        in: query
+        description: Events that touched this dataset, or this column's dataset.
+        required: false
+        schema:
+          type: string
+      - name: actor
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: action
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: from
+        in: query
+        description: The first revision or RFC 3339 time to include.
+        required: false
+        schema:
+          type: string
+      - name: to
+        in: query
+        description: The last revision or RFC 3339 time to include.
+        required: false
+        schema:
+          type: string
+      - name: before
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: integer
+          format: int64
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuditPage'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - auditor
+  /api/v1/jobs:
+    get:
+      tags:
+      - jobs
+      summary: Lists jobs.
+      operationId: list_jobs
+      parameters:
+      - name: project
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: status
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/JobStatus'
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+    post:
+      tags:
+      - jobs
+      summary: Stores a job or DDL, and retires the edges of its earlier version.
+      description: SQL that can't be read gives diagnostics, not an error.
+      operationId: submit_job
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/JobSubmission'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobReceipt'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - hook
+  /api/v1/jobs/batch:
+    post:
+      tags:
+      - jobs
+      summary: Stores and retires many jobs in one revision.
+      operationId: submit_batch
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/JobBatch'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BatchReceipt'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - hook
+  /api/v1/jobs/{project}/{name}:
+    get:
+      tags:
+      - jobs
+      summary: A job, with its script, versions and diagnostics.
+      operationId: get_job
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: name
+        in: path
+        description: Percent-encoded, `/` included
+        required: true
+        schema:
+          type: string
+      - name: as_of
+        in: query
+        description: A revision or an RFC 3339 time. A version's `revision` shows that version.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobPage'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+    delete:
+      tags:
+      - jobs
+      summary: Retires a job with its edges and definitions. Their history stays.
+      operationId: retire_job
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: name
+        in: path
+        description: Percent-encoded, `/` included
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+  /api/v1/lineage:
+    get:
+      tags:
+      - assets
+      summary: Where a dataset or column comes from, or where it goes.
+      operationId: lineage
+      parameters:
+      - name: asset
+        in: query
+        description: A dataset gives lineage between datasets, and a column lineage between columns.
+        required: true
+        schema:
+          type: string
+      - name: direction
+        in: query
+        description: '`upstream` unless given.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - upstream
+          - downstream
+          - both
+      - name: depth
+        in: query
+        description: How many hops to follow; all unless given.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: rows
+        in: query
+        description: For a column, also follow the edges that decide which rows are written.
+        required: false
+        schema:
+          type: boolean
+      - name: limit
+        in: query
+        description: 'The most nodes to give: 2,000 unless given; at most 100,000.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: as_of
+        in: query
+        description: A revision or an RFC 3339 time.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Lineage'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/login:
+    post:
+      tags:
+      - accounts
+      summary: Signs in.
+      operationId: login
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Credentials'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Session'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /api/v1/me:
+    get:
+      tags:
+      - accounts
+      summary: Who the caller is.
+      operationId: me
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Account'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+        - hook
+  /api/v1/me/password:
+    put:
+      tags:
+      - accounts
+      summary: Changes the caller's password, which ends all of the caller's sessions.
+      operationId: change_password
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PasswordChange'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+        - hook
+  /api/v1/search:
+    get:
+      tags:
+      - assets
+      summary: Finds datasets and columns by name and comment.
+      operationId: search
+      parameters:
+      - name: q
+        in: query
+        description: Words, or parts of words, of names and comments.
+        required: true
+        schema:
+          type: string
+      - name: kind
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/AssetKind'
+      - name: source
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: schema
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: layer
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 20 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SearchResults'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/summary:
+    get:
+      tags:
+      - assets
+      summary: The whole catalog in figures, with its sources, schemas and layers.
+      operationId: summary
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Summary'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/tokens:
+    get:
+      tags:
+      - accounts
+      summary: Lists the API tokens that are in force.
+      operationId: list_tokens
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TokenList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+    post:
+      tags:
+      - accounts
+      summary: Issues a named API token, which holds until it is revoked.
+      operationId: create_token
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TokenRequest'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedToken'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+  /api/v1/tokens/{name}:
+    delete:
+      tags:
+      - accounts
+      summary: Revokes an API token.
+      operationId: revoke_token
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+  /api/v1/users:
+    get:
+      tags:
+      - accounts
+      summary: Lists the users.
+      operationId: list_users
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UserList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+  /api/v1/users/{name}:
+    put:
+      tags:
+      - accounts
+      summary: Makes or changes a user.
+      operationId: put_user
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/UserSettings'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+    delete:
+      tags:
+      - accounts
+      summary: Removes a user. The last admin stays.
+      operationId: delete_user
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+  /healthz:
+    get:
+      tags:
+      - health
+      summary: Whether the process runs.
+      operationId: live
+      responses:
+        '200':
+          content:
+            text/plain:
+              schema:
+                type: string
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /readyz:
+    get:
+      tags:
+      - health
+      summary: Whether the database answers, and the graph and the index follow it.
+      operationId: ready
+      responses:
+        '200':
+          content:
+            text/plain:
+              schema:
+                type: string
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+components:
+  schemas:
+    Account:
+      type: object
+      description: A user, or an API token as `token:NAME`.
+      required:
+      - name
+      - role
+      properties:
+        name:
+          type: string
+        role:
+          $ref: '#/components/schemas/Role'
+    Asset:
+      allOf:
+      - $ref: '#/components/schemas/AssetSummary'
+      - type: object
+        required:
+        - id
+        - columns
+        - defined_by
+        - written_by
+        - read_by
+        - truncated
+        - revision
+        properties:
+          columns:
+            type: array
+            items:
+              $ref: '#/components/schemas/AssetColumn'
+          defined_by:
+            type: array
+            items:
+              $ref: '#/components/schemas/JobName'
+          format:
+            type:
+            - string
+            - 'null'
+          id:
+            type: integer
+            format: int64
+            description: The dataset's identity. It outlasts `DROP` and `CREATE`, a rename and a swap.
+          location:
+            type:
+            - string
+            - 'null'
+          origin:
+            oneOf:
+            - $ref: '#/components/schemas/Origin'
+              description: Where its columns are known from. Missing if jobs only mention it.
+            - type: 'null'
+          place:
+            oneOf:
+            - $ref: '#/components/schemas/Place'
+              description: Where it is defined.
+            - type: 'null'
+          read_by:
+            type: array
+            items:
+              $ref: '#/components/schemas/JobName'
+          revision:
+            type: integer
+            format: int64
+            description: The revision that the page shows.
+          truncated:
+            type: boolean
+            description: Whether one of the lists of jobs was cut off at 1,000.
+          written_by:
+            type: array
+            items:
+              $ref: '#/components/schemas/JobName'
+      description: An asset's page. A column's page is its dataset's, narrowed to that column.
+    AssetColumn:
+      type: object
+      required:
+      - name
+      - data_type
+      - is_partition
+      properties:
+        comment:
+          type:
+          - string
+          - 'null'
+        data_type:
+          type: string
+          description: Empty if it is not known.
+        is_partition:
+          type: boolean
+        name:
+          type: string
+    AssetKind:
+      type: string
+      enum:
+      - table
+      - view
+      - column
+      - path
+      - topic
+      - cube
+      - chart
+      - dashboard
+    AssetList:
+      type: object
+      description: Datasets in order of name.
+      required:
+      - assets
+      properties:
+        assets:
+          type: array
+          items:
+            $ref: '#/components/schemas/AssetSummary'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Set if there are more.
+    AssetSummary:
+      type: object
+      description: What every list says of an asset.
+      required:
+      - name
+      - kind
+      - source
+      - schema
+      - dataset
+      properties:
+        column:
+          type:
+          - string
+          - 'null'
+          description: Set for a column.
+        comment:
+          type:
+          - string
+          - 'null'
+        dataset:
+          type: string
+          description: The name of the dataset that it is, or is a column of.
+        kind:
+          $ref: '#/components/schemas/AssetKind'
+        layer:
+          type:
+          - string
+          - 'null'
+          description: '`ods`, `dim`, `dwd`, `dwm`, `dws`, `dwt` or `ads`, where the table''s or schema''s name says so.'
+        name:
+          type: string
+          description: '`schema.table` or `schema.table.column`, after `source:` outside the default source.'
+        schema:
+          type: string
+          description: Empty for the kinds that have none, such as paths.
+        source:
+          type: string
+    AuditEvent:
+      type: object
+      required:
+      - sequence
+      - revision
+      - time
+      - actor
+      - action
+      - subject
+      - assets
+      - hash
+      properties:
+        action:
+          type: string
+          description: Such as `job.create`, `asset.update` or `token.revoke`.
+        actor:
+          type: string
+        after:
+          type:
+          - object
+          - 'null'
+        assets:
+          type: array
+          items:
+            type: string
+          description: The datasets that it touched.
+        before:
+          type:
+          - object
+          - 'null'
+        hash:
+          type: string
+          description: SHA-256 of this event and the hash before it, in hexadecimal.
+        revision:
+          type: integer
+          format: int64
+        sequence:
+          type: integer
+          format: int64
+          description: Its place in the hash chain. A revision has one event or more.
+        subject:
+          type: string
+          description: The name of the job, asset, user or token.
+        time:
+          type: string
+          format: date-time
+    AuditPage:
+      type: object
+      required:
+      - events
+      properties:
+        events:
+          type: array
+          items:
+            $ref: '#/components/schemas/AuditEvent'
+          description: The latest first.
+        next:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Set if there are more.
+    BatchReceipt:
+      type: object
+      required:
+      - revision
+      - created
+      - updated
+      - unchanged
+      - retired
+      properties:
+        created:
+          type: integer
+          format: int32
+          minimum: 0
+        retired:
+          type: integer
+          format: int32
+          minimum: 0
+        revision:
+          type: integer
+          format: int64
+        unchanged:
+          type: integer
+          format: int32
+          minimum: 0
+        updated:
+          type: integer
+          format: int32
+          minimum: 0
+    Cause:
+      type: string
+      description: Why something could not be resolved. Coverage counts diagnostics by this.
+      enum:
+      - sql_syntax
+      - unsupported_sql
+      - limit_exceeded
+      - unknown_variable
+      - unknown_table
+      - unknown_column
+      - ambiguous_column
+      - column_count
+      - conflicting_definitions
+      - unreadable_file
+      - shell_syntax
+      - unsupported_shell
+      - opaque_code
+    Certainty:
+      type: string
+      enum:
+      - certain
+      - approximate
+      - ambiguous
+    Count:
+      type: object
+      description: How many things have one value.
+      required:
+      - name
+      - count
+      properties:
+        count:
+          type: integer
+          format: int64
+        name:
+          type: string
+    Credentials:
+      type: object
+      required:
+      - username
+      - password
+      properties:
+        password:
+          type: string
+        username:
+          type: string
+    Diagnostic:
+      type: object
+      description: Something that could not be resolved, and where it stands.
+      required:
+      - place
+      - severity
+      - cause
+      - message
+      - excerpt
+      properties:
+        cause:
+          $ref: '#/components/schemas/Cause'
+        excerpt:
+          type: string
+          description: The line of source text that it is about. May be empty.
+        highlight:
+          type:
+          - array
+          - 'null'
+          items: false
+          prefixItems:
+          - type: integer
+            format: int32
+            minimum: 0
+          - type: integer
+            format: int32
+            minimum: 0
+          description: The bytes of `excerpt` to point at.
+        message:
+          type: string
+        place:
+          $ref: '#/components/schemas/Place'
+        severity:
+          $ref: '#/components/schemas/Severity'
+    EdgeKind:
+      type: string
+      description: |-
+        `table` joins two datasets. `filter`, `join`, `group` and `sort` are row edges, from a column
+        to a dataset. The others are value edges, between columns.
+      enum:
+      - table
+      - sort
+      - group
+      - join
+      - filter
+      - window
+      - condition
+      - identity
+      - transformation
+      - aggregation
+    Hop:
+      type: object
+      required:
+      - job
+      - statement
+      - kind
+      - certainty
+      - fields
+      - place
+      properties:
+        certainty:
+          $ref: '#/components/schemas/Certainty'
+        expression:
+          type:
+          - string
+          - 'null'
+          description: Set on value edges.
+        fields:
+          type: array
+          items:
+            type: string
+        job:
+          $ref: '#/components/schemas/JobName'
+        kind:
+          $ref: '#/components/schemas/EdgeKind'
+        masking:
+          oneOf:
+          - $ref: '#/components/schemas/Masking'
+            description: Set on value edges.
+          - type: 'null'
+        place:
+          $ref: '#/components/schemas/Place'
+          description: Where the expression stands, or else the statement.
+        statement:
+          $ref: '#/components/schemas/StepKind'
+    IssuedToken:
+      type: object
+      required:
+      - token
+      - revision
+      properties:
+        revision:
+          type: integer
+          format: int64
+        token:
+          type: string
+          description: 'Shown only here. Send it as `Authorization: Bearer`.'
+    JobBatch:
+      type: object
+      description: Jobs of one project, stored together or not at all.
+      required:
+      - project
+      properties:
+        jobs:
+          type: array
+          items:
+            type: object
+          description: Self-contained jobs, as `catchment ingest` makes them from files.
+        project:
+          type: string
+        retire:
+          type: array
+          items:
+            type: string
+          description: The names of jobs to retire.
+      additionalProperties: false
+    JobCounts:
+      type: object
+      required:
+      - complete
+      - partial
+      - failed
+      properties:
+        complete:
+          type: integer
+          format: int64
+        failed:
+          type: integer
+          format: int64
+        partial:
+          type: integer
+          format: int64
+    JobFile:
+      type: object
+      required:
+      - name
+      - text
+      properties:
+        name:
+          type: string
+          description: The `file` of places in it.
+        text:
+          type: string
+    JobList:
+      type: object
+      description: Jobs in order of project and name.
+      required:
+      - jobs
+      properties:
+        jobs:
+          type: array
+          items:
+            $ref: '#/components/schemas/JobSummary'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Set if there are more.
+    JobName:
+      type: object
+      required:
+      - project
+      - name
+      properties:
+        name:
+          type: string
+          description: For a file, its path from the project's root.
+        project:
+          type: string
+    JobOutcome:
+      type: string
+      enum:
+      - created
+      - updated
+      - unchanged
+      - retired
+    JobPage:
+      allOf:
+      - $ref: '#/components/schemas/JobSummary'
+      - type: object
+        required:
+        - files
+        - versions
+        - steps
+        - defines
+        - reads
+        - writes
+        - diagnostics
+        properties:
+          defines:
+            type: array
+            items:
+              type: string
+          diagnostics:
+            type: array
+            items:
+              $ref: '#/components/schemas/Diagnostic'
+          files:
+            type: array
+            items:
+              $ref: '#/components/schemas/JobFile'
+            description: Its own file first, then those that it calls. Passwords are removed.
+          reads:
+            type: array
+            items:
+              type: string
+          steps:
+            type: array
+            items:
+              $ref: '#/components/schemas/JobStep'
+          versions:
+            type: array
+            items:
+              $ref: '#/components/schemas/JobVersion'
+            description: The latest first.
+          writes:
+            type: array
+            items:
+              type: string
+    JobReceipt:
+      allOf:
+      - $ref: '#/components/schemas/JobName'
+      - type: object
+        required:
+        - revision
+        - outcome
+        - version
+        - status
+        - reads
+        - writes
+        - diagnostics
+        properties:
+          diagnostics:
+            type: array
+            items:
+              $ref: '#/components/schemas/Diagnostic'
+          outcome:
+            $ref: '#/components/schemas/JobOutcome'
+          reads:
+            type: array
+            items:
+              type: string
+          revision:
+            type: integer
+            format: int64
+            description: The job is on disk as of this revision.
+          status:
+            $ref: '#/components/schemas/JobStatus'
+          version:
+            type: integer
+            format: int64
+          writes:
+            type: array
+            items:
+              type: string
+    JobStatus:
+      type: string
+      enum:
+      - complete
+      - partial
+      - failed
+    JobStep:
+      type: object
+      description: One statement that moves data.
+      required:
+      - kind
+      - place
+      - reads
+      - writes
+      - complete
+      properties:
+        complete:
+          type: boolean
+        kind:
+          $ref: '#/components/schemas/StepKind'
+        place:
+          $ref: '#/components/schemas/Place'
+        reads:
+          type: array
+          items:
+            type: string
+        writes:
+          type: array
+          items:
+            type: string
+    JobSubmission:
+      type: object
+      description: One job, or DDL. It has either `sql` or `script`.
+      required:
+      - name
+      properties:
+        default_schema:
+          type:
+          - string
+          - 'null'
+          description: 'The schema of tables named without one: `default` unless given.'
+        dialect:
+          type:
+          - string
+          - 'null'
+          description: '`hive` unless given.'
+        name:
+          type: string
+        project:
+          type:
+          - string
+          - 'null'
+          description: '`default` unless given.'
+        script:
+          type:
+          - string
+          - 'null'
+          description: A shell script that runs SQL. It is read, never run.
+        sql:
+          type:
+          - string
+          - 'null'
+        variables:
+          type: object
+          description: Values for `${name}`.
+          additionalProperties:
+            type: string
+          propertyNames:
+            type: string
+    JobSummary:
+      allOf:
+      - $ref: '#/components/schemas/JobName'
+      - type: object
+        required:
+        - version
+        - status
+        properties:
+          status:
+            $ref: '#/components/schemas/JobStatus'
+          version:
+            type: integer
+            format: int64
+    JobVersion:
+      type: object
+      required:
+      - version
+      - revision
+      - time
+      - actor
+      properties:
+        actor:
+          type: string
+        revision:
+          type: integer
+          format: int64
+          description: The revision in which it arrived.
+        time:
+          type: string
+          format: date-time
+        version:
+          type: integer
+          format: int64
+    Lineage:
+      type: object
+      required:
+      - nodes
+      - edges
+      - complete
+      - truncated
+      - incomplete_jobs
+      - revision
+      properties:
+        complete:
+          type: boolean
+          description: False if it was cut off, if an edge is not certain, or if there are `incomplete_jobs`.
+        edges:
+          type: array
+          items:
+            $ref: '#/components/schemas/LineageEdge'
+          description: One for each pair of nodes.
+        incomplete_jobs:
+          type: array
+          items:
+            $ref: '#/components/schemas/JobName'
+          description: Jobs on the way whose diagnostics say that lineage may be missing here.
+        nodes:
+          type: array
+          items:
+            $ref: '#/components/schemas/LineageNode'
+          description: The asset asked about comes first.
+        revision:
+          type: integer
+          format: int64
+          description: The revision that it shows.
+        truncated:
+          type: boolean
+          description: Whether `depth` or `limit` cut the walk off. The nodes where it did have `has_more`.
+    LineageEdge:
+      type: object
+      required:
+      - from
+      - to
+      - kind
+      - certainty
+      - fields
+      - hops
+      properties:
+        certainty:
+          $ref: '#/components/schemas/Certainty'
+          description: That of its most certain hop.
+        fields:
+          type: array
+          items:
+            type: string
+          description: The parts of `from` that its hops use, as JSON paths. Empty if one uses it whole.
+        from:
+          type: string
+          description: The name of the node that is read.
+        hops:
+          type: array
+          items:
+            $ref: '#/components/schemas/Hop'
+          description: Each statement that makes this edge.
+        kind:
+          $ref: '#/components/schemas/EdgeKind'
+          description: The strongest of its hops' kinds.
+        to:
+          type: string
+          description: The name of the node that is written. It is `from` where a table reads itself.
+    LineageNode:
+      allOf:
+      - $ref: '#/components/schemas/AssetSummary'
+      - type: object
+        required:
+        - depth
+        - has_more
+        properties:
+          depth:
+            type: integer
+            format: int32
+            description: 'Hops from the asset asked about: negative upstream, positive downstream.'
+          has_more:
+            type: boolean
+            description: Whether edges beyond it were left out.
+    Masking:
+      type: string
+      description: How much of a source's value can be read from the target, from all of it to the least.
+      enum:
+      - raw
+      - masked
+      - hashed
+      - aggregated
+      - derived
+    Origin:
+      type: string
+      description: Where a definition comes from. Of two definitions of one table, the lesser origin counts.
+      enum:
+      - live_catalog
+      - engine_event
+      - ddl
+      - derived
+      - markdown
+      - inferred
+    PasswordChange:
+      type: object
+      required:
+      - old_password
+      - new_password
+      properties:
+        new_password:
+          type: string
+        old_password:
+          type: string
+      additionalProperties: false
+    Place:
+      type: object
+      description: Lines of a file, counted from 1.
+      required:
+      - file
+      - line
+      - end_line
+      properties:
+        end_line:
+          type: integer
+          format: int32
+          minimum: 0
+        file:
+          type: string
+          description: The path from the project's root.
+        line:
+          type: integer
+          format: int32
+          minimum: 0
+    Problem:
+      type: object
+      description: An error, as in RFC 9457.
+      required:
+      - status
+      - title
+      - detail
+      properties:
+        detail:
+          type: string
+        status:
+          type: integer
+          format: int32
+          minimum: 0
+        title:
+          type: string
+    Role:
+      type: string
+      enum:
+      - admin
+      - steward
+      - auditor
+      - viewer
+      - hook
+    SearchResults:
+      type: object
+      required:
+      - hits
+      properties:
+        hits:
+          type: array
+          items:
+            $ref: '#/components/schemas/AssetSummary'
+          description: The best first.
+    Session:
+      type: object
+      required:
+      - token
+      - expires_at
+      - user
+      properties:
+        expires_at:
+          type: string
+          format: date-time
+        token:
+          type: string
+          description: 'Send it as `Authorization: Bearer`.'
+        user:
+          $ref: '#/components/schemas/Account'
+    Severity:
+      type: string
+      enum:
+      - error
+      - warning
+      - note
+    SourceSummary:
+      type: object
+      required:
+      - name
+      - schemas
+      properties:
+        name:
+          type: string
+        schemas:
+          type: array
+          items:
+            $ref: '#/components/schemas/Count'
+          description: Datasets by schema. Those without one, such as paths, have the empty name.
+    StepKind:
+      type: string
+      enum:
+      - query
+      - insert
+      - create_table
+      - create_view
+      - load
+      - merge
+      - update
+      - delete
+      - transfer
+      - opaque
+    Summary:
+      type: object
+      description: The whole catalog in figures.
+      required:
+      - revision
+      - datasets
+      - columns
+      - column_edges
+      - jobs
+      - kinds
+      - layers
+      - sources
+      - projects
+      properties:
+        column_edges:
+          type: integer
+          format: int64
+        columns:
+          type: integer
+          format: int64
+        datasets:
+          type: integer
+          format: int64
+        jobs:
+          $ref: '#/components/schemas/JobCounts'
+        kinds:
+          type: array
+          items:
+            $ref: '#/components/schemas/Count'
+          description: Datasets by kind.
+        layers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Count'
+          description: Datasets by layer, from the raw data onwards.
+        projects:
+          type: array
+          items:
+            $ref: '#/components/schemas/Count'
+          description: Jobs by project.
+        revision:
+          type: integer
+          format: int64
+        sources:
+          type: array
+          items:
+            $ref: '#/components/schemas/SourceSummary'
+    TokenInfo:
+      type: object
+      required:
+      - name
+      - role
+      - created_by
+      - created_at
+      properties:
+        created_at:
+          type: string
+          format: date-time
+        created_by:
+          type: string
+        name:
+          type: string
+        role:
+          $ref: '#/components/schemas/Role'
+    TokenList:
+      type: object
+      required:
+      - tokens
+      properties:
+        tokens:
+          type: array
+          items:
+            $ref: '#/components/schemas/TokenInfo'
+    TokenRequest:
+      type: object
+      required:
+      - name
+      - role
+      properties:
+        name:
+          type: string
+        role:
+          $ref: '#/components/schemas/Role'
+      additionalProperties: false
+    UserList:
+      type: object
+      required:
+      - users
+      properties:
+        users:
+          type: array
+          items:
+            $ref: '#/components/schemas/Account'
+    UserSettings:
+      type: object
+      required:
+      - role
+      properties:
+        password:
+          type:
+          - string
+          - 'null'
+          description: Required for a new user. Setting it ends the user's sessions.
+        role:
+          $ref: '#/components/schemas/Role'
+      additionalProperties: false
+    Written:
+      type: object
+      description: The reply to a write. It is on disk, and every later read sees it.
+      required:
+      - revision
+      properties:
+        revision:
+          type: integer
+          format: int64
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
