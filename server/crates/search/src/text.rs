@@ -1,0 +1,127 @@
+//! Splits text into units, and spells the terms that are made of them.
+//!
+//! A unit is a word, or one character of a script that is written without spaces. Indexing each
+//! unit and each pair of neighbours finds Chinese words and substrings with no dictionary.
+
+use std::ops::Range;
+
+/// A longer word is cut to this many bytes, in documents and queries alike.
+const MAX_WORD_BYTES: usize = 128;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unit {
+    /// In lower case.
+    pub text: String,
+    pub bytes: Range<usize>,
+    pub is_ideograph: bool,
+}
+
+impl Unit {
+    /// Whether the two are ideographs with nothing between them.
+    pub fn runs_into(&self, next: &Unit) -> bool {
+        self.is_ideograph && next.is_ideograph && self.bytes.end == next.bytes.start
+    }
+
+    /// Short words and numbers have too many neighbours for a typo to be told from another word.
+    pub fn may_have_typo(&self) -> bool {
+        self.text.chars().filter(|c| c.is_alphabetic()).count() >= 4
+    }
+}
+
+pub fn units(text: &str) -> Vec<Unit> {
+    let mut units: Vec<Unit> = Vec::new();
+    for (at, written) in text.char_indices() {
+        let letter = narrow(written);
+        let is_ideograph = is_ideograph(letter);
+        if !is_ideograph && !letter.is_alphanumeric() {
+            continue;
+        }
+        let end = at + written.len_utf8();
+        match units.last_mut() {
+            Some(word) if !is_ideograph && !word.is_ideograph && word.bytes.end == at => {
+                word.bytes.end = end;
+                if word.text.len() < MAX_WORD_BYTES {
+                    word.text.extend(letter.to_lowercase());
+                }
+            }
+            _ => units.push(Unit {
+                text: letter.to_lowercase().collect(),
+                bytes: at..end,
+                is_ideograph,
+            }),
+        }
+    }
+    units
+}
+
+/// Chinese keyboards type full-width letters and digits.
+fn narrow(c: char) -> char {
+    match c {
+        '！'..='～' => char::from((c as u32 - 0xFEE0) as u8),
+        _ => c,
+    }
+}
+
+fn is_ideograph(c: char) -> bool {
+    matches!(c as u32,
+        0x3040..=0x30FF | 0x3400..=0x9FFF | 0xAC00..=0xD7AF | 0xF900..=0xFAFF | 0x20000..=0x323AF)
+}
+
+/// The term of two neighbours. Its sign keeps it out of the range that a prefix scans.
+pub fn pair_term(pair: &[Unit]) -> String {
+    joined('+', pair)
+}
+
+/// The term of a whole text, whatever separates its units.
+pub fn whole_term(units: &[Unit]) -> String {
+    joined('=', units)
+}
+
+fn joined(sign: char, units: &[Unit]) -> String {
+    let mut term = String::from(sign);
+    let mut after_word = false;
+    for unit in units {
+        if after_word && !unit.is_ideograph {
+            term.push('_');
+        }
+        term.push_str(&unit.text);
+        after_word = !unit.is_ideograph;
+    }
+    term
+}
+
+/// A name as people paste it, without its quotes and letter case.
+pub fn plain_name(name: &str) -> String {
+    let letters = name.trim().chars().map(narrow);
+    let unquoted = letters.filter(|c| !matches!(c, '`' | '"'));
+    unquoted.flat_map(char::to_lowercase).collect()
+}
+
+/// Splits a full name into its source and schema, and its own name. A path is all its own name.
+pub fn split_name(name: &str) -> (&str, &str) {
+    match name.find('.') {
+        Some(dot) if !name[..dot].contains('/') => (&name[..dot], &name[dot + 1..]),
+        _ if name.contains('/') => ("", name),
+        _ => name.split_once(':').unwrap_or(("", name)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_and_ideographs_are_units() {
+        let found = units("SKU编号, order_１d");
+        let texts: Vec<_> = found.iter().map(|unit| unit.text.as_str()).collect();
+        assert_eq!(texts, ["sku", "编", "号", "order", "1d"]);
+        assert_eq!(whole_term(&found), "=sku编号order_1d");
+    }
+
+    #[test]
+    fn a_name_is_split_after_its_schema() {
+        assert_eq!(split_name("mysql:shop.orders"), ("mysql:shop", "orders"));
+        assert_eq!(split_name("kafka:clicks"), ("kafka", "clicks"));
+        assert_eq!(split_name("s3://lake/a.csv"), ("", "s3://lake/a.csv"));
+    }
+}
