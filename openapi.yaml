@@ -504,7 +504,7 @@ paths:
     get:
       tags:
       - assets
-      summary: Finds datasets and columns by name and comment.
+      summary: Finds datasets by their names and comments, and by those of their columns.
       operationId: search
       parameters:
       - name: q
@@ -533,6 +533,14 @@ paths:
         required: false
         schema:
           type: string
+      - name: offset
+        in: query
+        description: How many hits to skip; at most 10,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
       - name: limit
         in: query
         description: 20 unless given; at most 1,000.
@@ -1038,7 +1046,29 @@ components:
       enum:
       - certain
       - approximate
+      - inferred
       - ambiguous
+    ColumnMatch:
+      type: object
+      required:
+      - name
+      - name_marks
+      - comment
+      - comment_marks
+      properties:
+        comment:
+          type: string
+          description: Empty if it has none.
+        comment_marks:
+          type: array
+          items:
+            $ref: '#/components/schemas/Mark'
+        name:
+          type: string
+        name_marks:
+          type: array
+          items:
+            $ref: '#/components/schemas/Mark'
     Count:
       type: object
       description: How many things have one value.
@@ -1500,6 +1530,19 @@ components:
           has_more:
             type: boolean
             description: Whether edges beyond it were left out.
+    Mark:
+      type: object
+      description: A part of a text that matches, in UTF-16 code units.
+      required:
+      - start
+      - end
+      properties:
+        end:
+          type: integer
+          minimum: 0
+        start:
+          type: integer
+          minimum: 0
     Masking:
       type: string
       description: How much of a source's value can be read from the target, from all of it to the least.
@@ -1573,16 +1616,59 @@ components:
       - auditor
       - viewer
       - hook
+    SearchHit:
+      allOf:
+      - $ref: '#/components/schemas/AssetSummary'
+      - type: object
+        required:
+        - name_marks
+        - comment_marks
+        - columns
+        properties:
+          columns:
+            type: array
+            items:
+              $ref: '#/components/schemas/ColumnMatch'
+            description: The columns that match, the best first.
+          comment_marks:
+            type: array
+            items:
+              $ref: '#/components/schemas/Mark'
+          name_marks:
+            type: array
+            items:
+              $ref: '#/components/schemas/Mark'
+      description: A dataset that matches, itself or by its columns.
     SearchResults:
       type: object
       required:
       - hits
+      - total
+      - facets
+      - has_typo
       properties:
+        facets:
+          type: object
+          description: The matches by `kind`, `source`, `schema` and `layer`, the most frequent value first.
+          additionalProperties:
+            type: array
+            items:
+              $ref: '#/components/schemas/Count'
+          propertyNames:
+            type: string
+        has_typo:
+          type: boolean
+          description: Nothing matched as typed, so these match with one typo.
         hits:
           type: array
           items:
-            $ref: '#/components/schemas/AssetSummary'
+            $ref: '#/components/schemas/SearchHit'
           description: The best first.
+        total:
+          type: integer
+          format: int64
+          description: How many datasets match, on all pages.
+          minimum: 0
     Session:
       type: object
       required:
