@@ -1,1 +1,25 @@
-//! Scripts and scheduler files in, jobs and their lineage out.
+//! Scripts and scheduler files in, jobs and their lineage out. Nothing here does IO or runs a script.
+//!
+//! [`read_jobs`] turns a project's files into self-contained [`Job`]s, which is what `ingest` sends
+//! and the server stores. [`resolve`] gives one job's lineage, and the [`Linker`] keeps many jobs
+//! resolved against each other's definitions.
+
+mod coverage;
+mod job;
+mod kinds;
+mod linker;
+pub mod pending_sql;
+mod read;
+mod resolve;
+pub mod secrets;
+mod settings;
+mod text;
+mod threads;
+
+pub use coverage::{Coverage, JobStatus};
+pub use job::{Declared, Field, Input, Job, JobId, JobKind, Matching, Output, SourceFile, SqlScript, Task, Transfer};
+pub use linker::{Linked, Linker, Links, Relinked, Undo, Update};
+pub use read::{JobText, MAX_FILE_BYTES, read_job, read_jobs};
+pub use resolve::resolve;
+pub use settings::{SETTINGS_FILE, Settings, SettingsError};
+pub use threads::on_analysis_threads;

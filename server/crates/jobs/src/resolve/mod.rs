@@ -1,0 +1,104 @@
+//! A job and a catalog in, the job's lineage out.
+
+mod columns;
+mod files;
+mod transfer;
+
+use std::sync::Arc;
+
+use catchment_model::{Catalog, Dataset, Definition, Origin, Place, Read, Resolution, SourceMap, Step, StepKind, Write};
+use catchment_sql::{Analyzer, Script};
+
+use crate::{Declared, Job, SqlScript, Task, secrets};
+
+/// The source of MySQL's tables, unless the settings name another.
+pub(crate) const MYSQL_SOURCE: &str = "mysql";
+
+/// Resolves one job. Call it inside [`crate::on_analysis_threads`].
+pub fn resolve(job: &Job, catalog: &dyn Catalog) -> Resolution {
+    let mut analyzer = Analyzer::new(catalog);
+    let mut made = Vec::new();
+    for diagnostic in &job.diagnostics {
+        analyzer.report(diagnostic.clone());
+    }
+    for task in &job.tasks {
+        match task {
+            Task::Sql(script) => analyzer.run(&for_analyzer(script, &script.source_map())),
+            Task::Transfer(transfer) => transfer::resolve(transfer, &mut analyzer, &mut made),
+            Task::Declared(declared) => {
+                let step = declared_step(declared, &mut analyzer);
+                analyzer.push_step(step);
+            }
+            Task::Define(table) => made.push(table.clone()),
+        }
+    }
+    let mut resolution = analyzer.finish();
+    files::define(&mut resolution, made);
+    files::join_paths_to_tables(&mut resolution, catalog);
+    for table in &mut resolution.definitions {
+        if job.is_documentation {
+            table.origin = table.origin.max(Origin::Markdown);
+        }
+        for (name, value) in &mut table.properties {
+            secrets::remove_from_property(name, value);
+        }
+    }
+    resolution
+}
+
+fn for_analyzer<'s>(script: &'s SqlScript, map: &'s SourceMap) -> Script<'s> {
+    Script {
+        text: &script.text,
+        map,
+        dialect: script.dialect,
+        source: &script.source,
+        default_schema: &script.default_schema,
+        variables: &script.variables,
+        mysql_source: script.may_be_mysql.then_some(MYSQL_SOURCE),
+    }
+}
+
+fn declared_step(declared: &Declared, analyzer: &mut Analyzer<'_>) -> Step {
+    let mut holders = |datasets: &[Dataset]| -> Vec<Dataset> {
+        datasets.iter().flat_map(|dataset| files::holders(dataset, analyzer)).map(|holder| holder.dataset).collect()
+    };
+    let kind = if declared.is_opaque { StepKind::Opaque } else { StepKind::Transfer };
+    let mut step = empty_step(kind, &declared.place, holders(&declared.reads));
+    step.writes = holders(&declared.writes).into_iter().map(empty_write).collect();
+    step.is_complete = !declared.is_opaque;
+    step
+}
+
+fn empty_step(kind: StepKind, place: &Place, mut reads: Vec<Dataset>) -> Step {
+    reads.sort();
+    reads.dedup();
+    Step {
+        kind,
+        place: place.clone(),
+        reads: reads.into_iter().map(|dataset| Read { dataset, partitions: Vec::new() }).collect(),
+        writes: Vec::new(),
+        joins: Vec::new(),
+        functions: Vec::new(),
+        is_complete: true,
+    }
+}
+
+fn empty_write(dataset: Dataset) -> Write {
+    Write { dataset, overwrites: false, partitions: Vec::new(), columns: Vec::new(), rows: Vec::new() }
+}
+
+/// The definitions that a job can see. Asking is recorded, so that the job hears of a change.
+trait Lookup {
+    fn definition(&mut self, dataset: &Dataset) -> Option<Arc<Definition>>;
+    fn tables_at(&mut self, path: &Dataset) -> Vec<Arc<Definition>>;
+}
+
+impl Lookup for Analyzer<'_> {
+    fn definition(&mut self, dataset: &Dataset) -> Option<Arc<Definition>> {
+        Analyzer::definition(self, dataset)
+    }
+
+    fn tables_at(&mut self, path: &Dataset) -> Vec<Arc<Definition>> {
+        Analyzer::tables_at(self, path)
+    }
+}
