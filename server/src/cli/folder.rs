@@ -6,8 +6,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
+use catchment_jobs::pending_sql::Dialect;
 use catchment_jobs::{Job, MAX_FILE_BYTES, SETTINGS_FILE, Settings, SourceFile};
-use catchment_sql::Dialect;
 use encoding_rs::Encoding;
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
@@ -55,7 +55,9 @@ pub struct Folder {
 impl Folder {
     /// Whether a job of this name would have been read, were its file still there.
     pub fn covers(&self, job: &str) -> bool {
-        self.paths.iter().any(|path| Path::new(job).starts_with(path))
+        self.paths
+            .iter()
+            .any(|path| Path::new(job).starts_with(path))
     }
 }
 
@@ -63,7 +65,11 @@ pub fn read(args: &FolderArgs) -> anyhow::Result<Folder> {
     if args.paths.is_empty() {
         bail!("name a file or folder to read");
     }
-    let paths = args.paths.iter().map(|path| absolute(path)).collect::<anyhow::Result<Vec<_>>>()?;
+    let paths = args
+        .paths
+        .iter()
+        .map(|path| absolute(path))
+        .collect::<anyhow::Result<Vec<_>>>()?;
     let root = match &args.root {
         Some(root) => absolute(root)?,
         None => find_root(&paths),
@@ -78,7 +84,10 @@ pub fn read(args: &FolderArgs) -> anyhow::Result<Folder> {
 
     let found = list_files(&paths, &root, &settings)?;
     let read: Vec<_> = catchment_jobs::on_analysis_threads(|| {
-        found.par_iter().flat_map_iter(|(name, path)| read_file(name, path, encoding, &settings)).collect()
+        found
+            .par_iter()
+            .flat_map_iter(|(name, path)| read_file(name, path, encoding, &settings))
+            .collect()
     });
     let (mut files, mut unreadable) = (Vec::new(), Vec::new());
     for file in read {
@@ -91,7 +100,12 @@ pub fn read(args: &FolderArgs) -> anyhow::Result<Folder> {
     jobs.extend(unreadable);
     jobs.sort_by(|a, b| a.name.cmp(&b.name));
     let paths = paths.iter().map(|path| name_of(path, &root)).collect();
-    Ok(Folder { project: settings.project, root, paths, jobs })
+    Ok(Folder {
+        project: settings.project,
+        root,
+        paths,
+        jobs,
+    })
 }
 
 fn variable(text: &str) -> Result<(String, String), &'static str> {
@@ -105,19 +119,24 @@ fn absolute(path: &Path) -> anyhow::Result<PathBuf> {
 
 /// A job keeps its name whichever part of its project is read, and from wherever.
 fn find_root(paths: &[PathBuf]) -> PathBuf {
-    let holds_all = |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
+    let holds_all =
+        |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
     let above = || paths[0].ancestors().filter(holds_all);
     let here = std::env::current_dir().and_then(fs::canonicalize).ok();
-    let marked = above().find(|folder| folder.join(SETTINGS_FILE).is_file() || folder.join(".git").exists());
+    let marked =
+        above().find(|folder| folder.join(SETTINGS_FILE).is_file() || folder.join(".git").exists());
     let root = marked.or_else(|| above().find(|folder| Some(*folder) == here.as_deref()));
-    root.or_else(|| above().next()).map(Path::to_owned).unwrap_or_default()
+    root.or_else(|| above().next())
+        .map(Path::to_owned)
+        .unwrap_or_default()
 }
 
 fn read_settings(args: &FolderArgs, root: &Path) -> anyhow::Result<Settings> {
     let own = Some(root.join(SETTINGS_FILE)).filter(|path| path.is_file());
     let mut settings = match args.config.clone().or(own) {
         Some(path) => {
-            let text = fs::read_to_string(&path).with_context(|| format!("can't read {}", path.display()))?;
+            let text = fs::read_to_string(&path)
+                .with_context(|| format!("can't read {}", path.display()))?;
             Settings::parse(&text).with_context(|| path.display().to_string())?
         }
         None => Settings::default(),
@@ -128,25 +147,41 @@ fn read_settings(args: &FolderArgs, root: &Path) -> anyhow::Result<Settings> {
     settings.markdown |= args.markdown;
     settings.forced_variables = args.variables.iter().cloned().collect();
     // What is named by itself is meant, Markdown too.
-    settings.named_files = args.paths.iter().filter(|path| path.is_file()).filter_map(|path| Some(name_of(&absolute(path).ok()?, root))).collect();
+    settings.named_files = args
+        .paths
+        .iter()
+        .filter(|path| path.is_file())
+        .filter_map(|path| Some(name_of(&absolute(path).ok()?, root)))
+        .collect();
     Ok(settings)
 }
 
 fn name_of(path: &Path, root: &Path) -> String {
     let parts = path.strip_prefix(root).unwrap_or(path).iter();
-    parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    parts
+        .map(|part| part.to_string_lossy())
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 /// Links are not followed, since they could lead out of the folder.
-fn list_files(paths: &[PathBuf], root: &Path, settings: &Settings) -> anyhow::Result<BTreeMap<String, PathBuf>> {
+fn list_files(
+    paths: &[PathBuf],
+    root: &Path,
+    settings: &Settings,
+) -> anyhow::Result<BTreeMap<String, PathBuf>> {
     let is_wanted = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        let is_hidden = name.starts_with('.') && (entry.file_type().is_dir() || name.starts_with("._"));
+        let is_hidden =
+            name.starts_with('.') && (entry.file_type().is_dir() || name.starts_with("._"));
         let is_foreign = is_hidden || name == "node_modules" || name == "__MACOSX";
         (entry.depth() == 0 || !is_foreign) && !settings.skips(&name_of(entry.path(), root))
     };
     let mut files = BTreeMap::new();
-    for entry in paths.iter().flat_map(|path| WalkDir::new(path).into_iter().filter_entry(is_wanted)) {
+    for entry in paths
+        .iter()
+        .flat_map(|path| WalkDir::new(path).into_iter().filter_entry(is_wanted))
+    {
         let entry = entry?;
         if entry.file_type().is_file() {
             files.insert(name_of(entry.path(), root), entry.into_path());
@@ -158,7 +193,12 @@ fn list_files(paths: &[PathBuf], root: &Path, settings: &Settings) -> anyhow::Re
 /// A file, or its name and why it can't be read.
 type Loaded = Result<SourceFile, (String, String)>;
 
-fn read_file(name: &str, path: &Path, encoding: &'static Encoding, settings: &Settings) -> Vec<Loaded> {
+fn read_file(
+    name: &str,
+    path: &Path,
+    encoding: &'static Encoding,
+    settings: &Settings,
+) -> Vec<Loaded> {
     if name.to_lowercase().ends_with(".zip") {
         return read_archive(name, path, encoding, settings);
     }
@@ -166,51 +206,109 @@ fn read_file(name: &str, path: &Path, encoding: &'static Encoding, settings: &Se
         return Vec::new();
     }
     let bytes = fs::File::open(path).and_then(read_within_limit);
-    decode(name, bytes, encoding, settings).into_iter().collect()
+    decode(name, bytes, encoding, settings)
+        .into_iter()
+        .collect()
 }
 
 fn read_within_limit(file: impl Read) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(16 << 10);
-    if file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_FILE_BYTES {
-        return Err(std::io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+    if file
+        .take(MAX_FILE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?
+        > MAX_FILE_BYTES
+    {
+        return Err(std::io::Error::other(format!(
+            "it is larger than the limit of {} MiB",
+            MAX_FILE_BYTES >> 20
+        )));
     }
     Ok(bytes)
 }
 
 /// None for a file that can't be read and is no job by its name either.
-fn decode(name: &str, bytes: std::io::Result<Vec<u8>>, encoding: &'static Encoding, settings: &Settings) -> Option<Loaded> {
+fn decode(
+    name: &str,
+    bytes: std::io::Result<Vec<u8>>,
+    encoding: &'static Encoding,
+    settings: &Settings,
+) -> Option<Loaded> {
     let why = match &bytes {
         Ok(bytes) => match encoding.decode(bytes) {
-            (text, _, false) if !text.contains('\0') => return Some(Ok(SourceFile::new(name, &text))),
-            (_, used, _) => format!("{name} is not {} text: name its encoding with --encoding, such as --encoding gbk", used.name()),
+            (text, _, false) if !text.contains('\0') => {
+                return Some(Ok(SourceFile::new(name, &text)));
+            }
+            (_, used, _) => format!(
+                "{name} is not {} text: name its encoding with --encoding, such as --encoding gbk",
+                used.name()
+            ),
         },
         Err(error) => format!("can't read {name}: {error}"),
     };
-    let is_job = settings.is_job_file(name) || bytes.is_ok_and(|bytes| bytes.starts_with(b"#!/bin/"));
+    let is_job =
+        settings.is_job_file(name) || bytes.is_ok_and(|bytes| bytes.starts_with(b"#!/bin/"));
     is_job.then(|| Err((name.to_owned(), why)))
 }
 
 /// An Azkaban project or a Superset export is read as a folder. Any other archive is unrelated.
-fn read_archive(name: &str, path: &Path, encoding: &'static Encoding, settings: &Settings) -> Vec<Loaded> {
-    let mut archive = match fs::File::open(path).map_err(Into::into).and_then(zip::ZipArchive::new) {
+fn read_archive(
+    name: &str,
+    path: &Path,
+    encoding: &'static Encoding,
+    settings: &Settings,
+) -> Vec<Loaded> {
+    let mut archive = match fs::File::open(path)
+        .map_err(Into::into)
+        .and_then(zip::ZipArchive::new)
+    {
         Ok(archive) => archive,
-        Err(error) if settings.named_files.contains(name) => return vec![Err((name.to_owned(), format!("can't read {name}: {error}")))],
+        Err(error) if settings.named_files.contains(name) => {
+            return vec![Err((
+                name.to_owned(),
+                format!("can't read {name}: {error}"),
+            ))];
+        }
         Err(_) => return Vec::new(),
     };
-    let is_project = |inner: &str| [".job", ".flow", "/metadata.yaml"].iter().any(|end| inner.ends_with(end));
-    if !settings.named_files.contains(name) && !archive.file_names().any(is_project) {
+    let is_project = |inner: &str| {
+        [".job", ".flow", "/metadata.yaml"]
+            .iter()
+            .any(|end| inner.ends_with(end))
+    };
+    if !settings.named_files.contains(name)
+        && !archive
+            .file_names()
+            .flatten()
+            .any(|inner| is_project(&inner))
+    {
         return Vec::new();
     }
     let (mut files, mut unpacked) = (Vec::new(), 0);
     for index in 0..archive.len() {
-        let inner = format!("{name}/{}", archive.name_for_index(index).unwrap_or_default());
-        if inner.ends_with('/') || inner.contains("__MACOSX/") || settings.skips(&inner) || !settings.may_read(&inner) {
+        let inner = format!(
+            "{name}/{}",
+            archive
+                .name_for_index(index)
+                .and_then(Result::ok)
+                .unwrap_or_default()
+        );
+        if inner.ends_with('/')
+            || inner.contains("__MACOSX/")
+            || settings.skips(&inner)
+            || !settings.may_read(&inner)
+        {
             continue;
         }
-        let bytes = archive.by_index(index).map_err(Into::into).and_then(read_within_limit);
+        let bytes = archive
+            .by_index(index)
+            .map_err(Into::into)
+            .and_then(read_within_limit);
         unpacked += bytes.as_ref().map_or(MAX_FILE_BYTES / 8, Vec::len);
         if unpacked > MAX_FILE_BYTES {
-            let why = format!("{name} is encrypted or damaged, or unpacks to more than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+            let why = format!(
+                "{name} is encrypted or damaged, or unpacks to more than the limit of {} MiB",
+                MAX_FILE_BYTES >> 20
+            );
             return vec![Err((name.to_owned(), why))];
         }
         files.extend(decode(&inner, bytes, encoding, settings));

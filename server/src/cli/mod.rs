@@ -1,5 +1,7 @@
 //! The command line. Each command is a module with its `Args` and a `run`.
 
+pub mod folder;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};

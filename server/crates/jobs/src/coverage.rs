@@ -19,8 +19,14 @@ impl JobStatus {
     pub fn of(resolution: &Resolution) -> Self {
         let gave_something = !resolution.steps.is_empty()
             || !resolution.alterations.is_empty()
-            || resolution.definitions.iter().any(|table| table.origin != Origin::Inferred);
-        let mut problems = resolution.diagnostics.iter().filter(|d| d.severity != Severity::Note);
+            || resolution
+                .definitions
+                .iter()
+                .any(|table| table.origin != Origin::Inferred);
+        let mut problems = resolution
+            .diagnostics
+            .iter()
+            .filter(|d| d.severity != Severity::Note);
         if resolution.is_complete() {
             Self::Complete
         } else if gave_something {
@@ -57,23 +63,36 @@ pub struct Coverage {
 
 impl Coverage {
     /// Counts one job. `is_defined` says whether a table has a definition that is not inferred.
-    pub fn add(&mut self, resolution: &Resolution, is_defined: impl Fn(&catchment_model::Dataset) -> bool) {
+    pub fn add(
+        &mut self,
+        resolution: &Resolution,
+        is_defined: impl Fn(&catchment_model::Dataset) -> bool,
+    ) {
         *match JobStatus::of(resolution) {
             JobStatus::Complete => &mut self.complete,
             JobStatus::Partial => &mut self.partial,
             JobStatus::Opaque => &mut self.opaque,
             JobStatus::Failed => &mut self.failed,
         } += 1;
-        for problem in resolution.diagnostics.iter().filter(|d| d.severity != Severity::Note) {
+        for problem in resolution
+            .diagnostics
+            .iter()
+            .filter(|d| d.severity != Severity::Note)
+        {
             *self.causes.entry(problem.cause).or_default() += 1;
         }
         let used = resolution.steps.iter().flat_map(|step| {
             let reads = step.reads.iter().map(|read| &read.dataset);
             reads.chain(step.writes.iter().map(|write| &write.dataset))
         });
-        let tables: BTreeSet<_> = used.filter(|used| used.kind == catchment_model::DatasetKind::Table).collect();
+        let tables: BTreeSet<_> = used
+            .filter(|used| used.kind == catchment_model::DatasetKind::Table)
+            .collect();
         for table in tables.into_iter().filter(|table| !is_defined(table)) {
-            *self.tables_without_ddl.entry(table.to_string()).or_default() += 1;
+            *self
+                .tables_without_ddl
+                .entry(table.to_string())
+                .or_default() += 1;
         }
     }
 
@@ -86,16 +105,32 @@ impl Coverage {
 impl std::fmt::Display for Coverage {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         const TABLES_SHOWN: usize = 10;
-        let Self { complete, partial, opaque, failed, .. } = self;
+        let Self {
+            complete,
+            partial,
+            opaque,
+            failed,
+            ..
+        } = self;
         let jobs = counted(self.jobs(), "job");
-        writeln!(f, "{jobs}: {complete} complete, {partial} partial, {opaque} opaque, {failed} failed")?;
+        writeln!(
+            f,
+            "{jobs}: {complete} complete, {partial} partial, {opaque} opaque, {failed} failed"
+        )?;
         for (cause, count) in most_frequent_first(&self.causes) {
             writeln!(f, "{count:>7}  {}", describe(*cause))?;
         }
         if !self.tables_without_ddl.is_empty() {
-            writeln!(f, "{} without DDL:", counted(self.tables_without_ddl.len(), "table"))?;
+            writeln!(
+                f,
+                "{} without DDL:",
+                counted(self.tables_without_ddl.len(), "table")
+            )?;
         }
-        for (table, jobs) in most_frequent_first(&self.tables_without_ddl).into_iter().take(TABLES_SHOWN) {
+        for (table, jobs) in most_frequent_first(&self.tables_without_ddl)
+            .into_iter()
+            .take(TABLES_SHOWN)
+        {
             writeln!(f, "  {table} ({})", counted(jobs, "job"))?;
         }
         match self.tables_without_ddl.len().saturating_sub(TABLES_SHOWN) {
@@ -117,5 +152,7 @@ fn most_frequent_first<K>(counts: &BTreeMap<K, usize>) -> Vec<(&K, usize)> {
 
 fn describe(cause: Cause) -> String {
     let name = serde_json::to_string(&cause).unwrap_or_default();
-    name.trim_matches('"').replace('_', " ").replace("sql", "SQL")
+    name.trim_matches('"')
+        .replace('_', " ")
+        .replace("sql", "SQL")
 }

@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Write as _};
 use std::sync::Arc;
 
+use crate::pending_sql::Dialect;
 use catchment_model::{Cause, Dataset, Definition, Diagnostic, Name, Place, Severity, SourceMap};
-use catchment_sql::Dialect;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -23,7 +23,10 @@ impl SourceFile {
             true => text.replace("\r\n", "\n").replace('\r', "\n").into(),
             false => text.into(),
         };
-        Self { path: path.into(), text }
+        Self {
+            path: path.into(),
+            text,
+        }
     }
 }
 
@@ -36,7 +39,10 @@ pub struct JobId {
 
 impl JobId {
     pub fn new(project: impl Into<Name>, name: impl Into<Name>) -> Self {
-        Self { name: name.into(), project: project.into() }
+        Self {
+            name: name.into(),
+            project: project.into(),
+        }
     }
 }
 
@@ -95,8 +101,17 @@ pub struct Job {
 impl Job {
     /// The job of a file whose text could not be had.
     pub fn unreadable(path: &str, why: &str) -> Self {
-        let error = Diagnostic::new(Severity::Error, Cause::UnreadableFile, Place::at(path, 1), why);
-        Self { name: path.to_owned(), diagnostics: vec![error], ..Self::default() }
+        let error = Diagnostic::new(
+            Severity::Error,
+            Cause::UnreadableFile,
+            Place::at(path, 1),
+            why,
+        );
+        Self {
+            name: path.to_owned(),
+            diagnostics: vec![error],
+            ..Self::default()
+        }
     }
 
     /// A hash, in hex, of what the job does. Layout, comments, letter case and dates leave it as it is.
@@ -107,10 +122,12 @@ impl Job {
             hash.update((fingerprint.len() as u64).to_le_bytes());
             hash.update(fingerprint);
         }
-        hash.finalize()[..16].iter().fold(String::new(), |mut hex, byte| {
-            let _ = write!(hex, "{byte:02x}");
-            hex
-        })
+        hash.finalize()[..16]
+            .iter()
+            .fold(String::new(), |mut hex, byte| {
+                let _ = write!(hex, "{byte:02x}");
+                hex
+            })
     }
 
     /// About the bytes that it takes when serialised, to bound a batch.
@@ -202,13 +219,18 @@ impl SqlScript {
     }
 
     fn fingerprint(&self) -> Vec<u8> {
-        let mut bytes = format!("{} {} {} ", self.dialect, self.source, self.default_schema).into_bytes();
-        bytes.extend(catchment_sql::fingerprint(&self.text, self.dialect));
-        let variables: BTreeMap<_, _> = self.variables.iter().map(|(name, value)| (name, value)).collect();
+        let mut bytes =
+            format!("{} {} {} ", self.dialect, self.source, self.default_schema).into_bytes();
+        bytes.extend(crate::pending_sql::fingerprint(&self.text, self.dialect));
+        let variables: BTreeMap<_, _> = self
+            .variables
+            .iter()
+            .map(|(name, value)| (name, value))
+            .collect();
         for (name, value) in variables {
             bytes.extend(format!(" {name}=").bytes());
             let literal = format!("'{}'", value.replace(['\'', '\\'], "\""));
-            bytes.extend(catchment_sql::fingerprint(&literal, self.dialect));
+            bytes.extend(crate::pending_sql::fingerprint(&literal, self.dialect));
         }
         bytes
     }
@@ -262,7 +284,13 @@ pub struct Output {
 
 impl Output {
     pub(crate) fn to(dataset: Dataset) -> Self {
-        Self { dataset, columns: Vec::new(), overwrites: false, partitions: Vec::new(), creates: false }
+        Self {
+            dataset,
+            columns: Vec::new(),
+            overwrites: false,
+            partitions: Vec::new(),
+            creates: false,
+        }
     }
 }
 

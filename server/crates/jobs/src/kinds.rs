@@ -30,8 +30,10 @@ impl FileKind {
             "yaml" | "yml" => Self::Yaml,
             "properties" | "conf" => Self::Properties,
             "py" | "ktr" | "kjb" => Self::Program,
-            "" | "txt" | "env" | "cfg" | "ini" | "config" | "cnf" | "opt" | "opts" | "list" | "lst" | "inc" | "rc"
-            | "profile" | "hive" | "hiverc" | "tpl" | "template" => Self::Other,
+            "" | "txt" | "env" | "cfg" | "ini" | "config" | "cnf" | "opt" | "opts" | "list"
+            | "lst" | "inc" | "rc" | "profile" | "hive" | "hiverc" | "tpl" | "template" => {
+                Self::Other
+            }
             _ => Self::Unrelated,
         }
     }

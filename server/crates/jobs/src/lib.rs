@@ -17,7 +17,10 @@ mod text;
 mod threads;
 
 pub use coverage::{Coverage, JobStatus};
-pub use job::{Declared, Field, Input, Job, JobId, JobKind, Matching, Output, SourceFile, SqlScript, Task, Transfer};
+pub use job::{
+    Declared, Field, Input, Job, JobId, JobKind, Matching, Output, SourceFile, SqlScript, Task,
+    Transfer,
+};
 pub use linker::{Linked, Linker, Links, Relinked, Undo, Update};
 pub use read::{JobText, MAX_FILE_BYTES, read_job, read_jobs};
 pub use resolve::resolve;

@@ -19,7 +19,11 @@ const ARGUMENTS: &str = r"(?:\\\n|[^\n])*?";
 
 fn compile(patterns: &[String]) -> Vec<Regex> {
     let compile = |pattern: &String| {
-        let pattern = RegexBuilder::new(pattern).unicode(false).case_insensitive(true).multi_line(true).build();
+        let pattern = RegexBuilder::new(pattern)
+            .unicode(false)
+            .case_insensitive(true)
+            .multi_line(true)
+            .build();
         pattern.expect("the patterns are fixed")
     };
     patterns.iter().map(compile).collect()
@@ -54,7 +58,9 @@ static ELSEWHERE: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         format!(r"(?:(?:mysql|mariadb){ARGUMENTS}|\s-u[ \t]*\S+(?:\s|\\\n)+?)\s?(?-i:\B-p){value}"),
         format!(r"(?:beeline|sshpass|mongo){ARGUMENTS}\s(?-i:-p)[ \t]*{value}"),
         format!(r"redis-cli{ARGUMENTS}\s-a[ \t]+{value}"),
-        format!(r#"curl{ARGUMENTS}\s(?:-[a-z]*u|--user|--proxy-user)[ \t=]*(?:'[^':\n]*:([^'\n]+)'|"[^":\n]*:([^"\n]+)"|[^\s:]*:{value})"#),
+        format!(
+            r#"curl{ARGUMENTS}\s(?:-[a-z]*u|--user|--proxy-user)[ \t=]*(?:'[^':\n]*:([^'\n]+)'|"[^":\n]*:([^"\n]+)"|[^\s:]*:{value})"#
+        ),
         r#"(?:sqlplus|sqlldr)[^\n/]*\w/([^\s@'"]+)"#.into(),
         format!(r"{KEY}</name>\s*<value>([^<\n]+)<|<\w*{KEY}>([^<\n]+)</"),
         r"密码[ \t]*(?::|：|=|是|为)[ \t]*([!-~]+)".into(),
@@ -75,7 +81,11 @@ fn find_with(text: &str, sets: &[&LazyLock<Vec<Regex>>]) -> Vec<Range<usize>> {
     found.sort_by_key(|range| (range.start, usize::MAX - range.end));
     found.dedup_by(|next, kept| {
         let overlaps = next.start < kept.end;
-        kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
+        kept.end = if overlaps {
+            kept.end.max(next.end)
+        } else {
+            kept.end
+        };
         overlaps
     });
     found
@@ -88,7 +98,11 @@ fn is_literal(value: &str) -> bool {
         || (value.starts_with("${") && value.ends_with('}') && !value.contains([':', '-', '=']))
         || (value.len() == 2 && value.starts_with('$'));
     let is_column = value.split_once('.').is_some_and(|(table, column)| {
-        is_name(table) && is_name(column) && ["token", "password"].iter().any(|key| column.ends_with(key))
+        is_name(table)
+            && is_name(column)
+            && ["token", "password"]
+                .iter()
+                .any(|key| column.ends_with(key))
     });
     !(is_variable || is_column || value == MASK)
 }
@@ -138,7 +152,10 @@ impl Job {
                 file.text = masked.into();
             }
         }
-        self.tasks.iter_mut().filter_map(crate::Task::script_mut).for_each(remove_from_script);
+        self.tasks
+            .iter_mut()
+            .filter_map(crate::Task::script_mut)
+            .for_each(remove_from_script);
         for diagnostic in &mut self.diagnostics {
             diagnostic.message = remove(&diagnostic.message).into_owned();
             if let Cow::Owned(masked) = remove(&diagnostic.excerpt) {
@@ -175,14 +192,18 @@ fn secrets_of_script(text: &str) -> Vec<Range<usize>> {
     let in_sql = find_in_sql(text);
     let is_aside = |secret: &Range<usize>| {
         let before = text[..secret.start].rsplit('\n').next().unwrap_or_default();
-        before.contains("--") || before.trim_start().starts_with(['!', '#', '*'])  || before.contains("/*")
+        before.contains("--")
+            || before.trim_start().starts_with(['!', '#', '*'])
+            || before.contains("/*")
     };
     let is_in_sql = |secret: &Range<usize>| {
         let next = in_sql.partition_point(|other| other.start < secret.start);
         in_sql.get(next).is_some_and(|other| other == secret)
     };
     let mut secrets = find_with(text, &[&ELSEWHERE]);
-    secrets.retain(|secret| is_aside(secret) && !is_in_sql(secret) && !text[secret.clone()].contains("*/"));
+    secrets.retain(|secret| {
+        is_aside(secret) && !is_in_sql(secret) && !text[secret.clone()].contains("*/")
+    });
     secrets.extend(in_sql);
     secrets.sort_by_key(|secret| secret.start);
     secrets.dedup_by(|next, kept| next.start < kept.end);

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::pending_sql::Dialect;
 use catchment_model::{DEFAULT_SOURCE, Name};
-use catchment_sql::Dialect;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Deserializer, de};
 
@@ -105,7 +105,8 @@ impl Settings {
 
     /// Whether a file of this name could be a job, or a part of one.
     pub fn may_read(&self, path: &str) -> bool {
-        self.is_job_file(path) || !matches!(FileKind::of(path), FileKind::Unrelated | FileKind::Markdown)
+        self.is_job_file(path)
+            || !matches!(FileKind::of(path), FileKind::Unrelated | FileKind::Markdown)
     }
 
     /// Whether a file of this name is meant as a job, so that failing to read it is an error.
@@ -119,10 +120,17 @@ impl Settings {
 
     /// Later rules outrank earlier ones.
     pub(crate) fn for_file(&self, path: &str) -> FileSettings {
-        let mut file = FileSettings { variables: self.variables.clone(), ..FileSettings::default() };
+        let mut file = FileSettings {
+            variables: self.variables.clone(),
+            ..FileSettings::default()
+        };
         for rule in self.paths.iter().filter(|rule| rule.pattern.matches(path)) {
             file.source = rule.source.as_deref().map(Name::from).or(file.source);
-            file.default_schema = rule.default_schema.as_deref().map(Name::from).or(file.default_schema);
+            file.default_schema = rule
+                .default_schema
+                .as_deref()
+                .map(Name::from)
+                .or(file.default_schema);
             file.dialect = rule.dialect.or(file.dialect);
             file.kind = rule.kind.or(file.kind);
             file.variables.extend(rule.variables.clone());
@@ -136,13 +144,25 @@ impl Settings {
     /// The source that lists this `host` or `host:port`.
     pub(crate) fn source_at(&self, address: &str) -> Option<Name> {
         let host = address.split(':').next().unwrap_or(address);
-        let listing = |name: &str| self.sources.iter().find(|(_, rule)| rule.hosts.matches(name));
-        listing(address).or_else(|| listing(host)).map(|(name, _)| name.into())
+        let listing = |name: &str| {
+            self.sources
+                .iter()
+                .find(|(_, rule)| rule.hosts.matches(name))
+        };
+        listing(address)
+            .or_else(|| listing(host))
+            .map(|(name, _)| name.into())
     }
 
     pub(crate) fn default_schema_of(&self, source: &str) -> Name {
-        let own = self.sources.get(source).and_then(|rule| rule.default_schema.as_deref());
-        own.or(self.default_schema.as_deref()).unwrap_or(DEFAULT_SOURCE).to_lowercase().into()
+        let own = self
+            .sources
+            .get(source)
+            .and_then(|rule| rule.default_schema.as_deref());
+        own.or(self.default_schema.as_deref())
+            .unwrap_or(DEFAULT_SOURCE)
+            .to_lowercase()
+            .into()
     }
 }
 
@@ -175,7 +195,9 @@ impl<'de> Deserialize<'de> for Globs {
             let depth = if pattern.contains('/') { "" } else { "**/" };
             let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
             for inside in ["", "/**"] {
-                let glob = GlobBuilder::new(&format!("{depth}{pattern}{inside}")).literal_separator(true).build();
+                let glob = GlobBuilder::new(&format!("{depth}{pattern}{inside}"))
+                    .literal_separator(true)
+                    .build();
                 set.add(glob.map_err(de::Error::custom)?);
             }
         }
@@ -184,17 +206,27 @@ impl<'de> Deserialize<'de> for Globs {
 }
 
 fn dialect<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Dialect>, D::Error> {
-    String::deserialize(deserializer)?.parse().map(Some).map_err(de::Error::custom)
+    String::deserialize(deserializer)?
+        .parse()
+        .map(Some)
+        .map_err(de::Error::custom)
 }
 
 /// Numbers and dates need no quotes.
-fn variables<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, String>, D::Error> {
+fn variables<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<String, String>, D::Error> {
     let as_text = |(name, value)| match value {
         toml::Value::String(text) => Ok((name, text)),
         toml::Value::Integer(number) => Ok((name, number.to_string())),
         toml::Value::Boolean(flag) => Ok((name, flag.to_string())),
         toml::Value::Datetime(date) => Ok((name, date.to_string())),
-        _ => Err(de::Error::custom(format!("write the variable as \"name\" = \"value\": {name}"))),
+        _ => Err(de::Error::custom(format!(
+            "write the variable as \"name\" = \"value\": {name}"
+        ))),
     };
-    toml::Table::deserialize(deserializer)?.into_iter().map(as_text).collect()
+    toml::Table::deserialize(deserializer)?
+        .into_iter()
+        .map(as_text)
+        .collect()
 }

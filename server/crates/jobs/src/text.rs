@@ -23,10 +23,20 @@ struct Run {
 impl Text {
     /// Text that begins at `place` and goes on down its file.
     pub fn starting_at(place: &Place, string: &str) -> Self {
-        let starts = string.match_indices('\n').map(|(at, _)| at + 1).filter(|at| *at < string.len());
+        let starts = string
+            .match_indices('\n')
+            .map(|(at, _)| at + 1)
+            .filter(|at| *at < string.len());
         let runs = [0].into_iter().chain(starts).zip(place.line..);
-        let runs = runs.map(|(offset, line)| Run { offset, file: place.file.clone(), line });
-        Self { string: string.to_owned(), runs: runs.collect() }
+        let runs = runs.map(|(offset, line)| Run {
+            offset,
+            file: place.file.clone(),
+            line,
+        });
+        Self {
+            string: string.to_owned(),
+            runs: runs.collect(),
+        }
     }
 
     /// Text that was computed at `place`, however many lines it has.
@@ -46,7 +56,8 @@ impl Text {
 
     pub fn place_at(&self, offset: usize) -> Place {
         let run = self.runs.get(self.run_at(offset));
-        run.map(|run| Place::at(run.file.clone(), run.line)).unwrap_or_default()
+        run.map(|run| Place::at(run.file.clone(), run.line))
+            .unwrap_or_default()
     }
 
     pub fn slice(&self, range: Range<usize>) -> Self {
@@ -64,15 +75,22 @@ impl Text {
     }
 
     pub fn push_slice(&mut self, other: &Self, range: Range<usize>) {
-        let Some(part) = other.string.get(range.clone()).filter(|part| !part.is_empty()) else {
+        let Some(part) = other
+            .string
+            .get(range.clone())
+            .filter(|part| !part.is_empty())
+        else {
             return;
         };
         let base = self.string.len();
         let runs = other.runs[other.run_at(range.start)..].iter();
-        self.runs.extend(runs.take_while(|run| run.offset < range.end).map(|run| Run {
-            offset: base + run.offset.saturating_sub(range.start),
-            ..run.clone()
-        }));
+        self.runs.extend(
+            runs.take_while(|run| run.offset < range.end)
+                .map(|run| Run {
+                    offset: base + run.offset.saturating_sub(range.start),
+                    ..run.clone()
+                }),
+        );
         self.string.push_str(part);
     }
 
@@ -104,9 +122,19 @@ impl Text {
 
     /// Each stretch that was written on one line, with that line.
     pub fn stretches(&self) -> impl Iterator<Item = (Place, &str)> {
-        let ends = self.runs.iter().skip(1).map(|run| run.offset).chain([self.string.len()]);
+        let ends = self
+            .runs
+            .iter()
+            .skip(1)
+            .map(|run| run.offset)
+            .chain([self.string.len()]);
         let stretches = self.runs.iter().zip(ends);
-        stretches.map(|(run, end)| (Place::at(run.file.clone(), run.line), &self.string[run.offset..end]))
+        stretches.map(|(run, end)| {
+            (
+                Place::at(run.file.clone(), run.line),
+                &self.string[run.offset..end],
+            )
+        })
     }
 
     /// The string, and where each piece that goes on down one file begins.
@@ -128,7 +156,9 @@ impl Text {
     }
 
     fn run_at(&self, offset: usize) -> usize {
-        self.runs.partition_point(|run| run.offset <= offset).saturating_sub(1)
+        self.runs
+            .partition_point(|run| run.offset <= offset)
+            .saturating_sub(1)
     }
 }
 
@@ -148,7 +178,10 @@ impl PartialEq for Text {
 
 /// The names of the `${…}` in a string.
 pub(crate) fn unknowns(string: &str) -> impl Iterator<Item = &str> {
-    string.split("${").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
+    string
+        .split("${")
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once('}')?.0))
 }
 
 pub(crate) fn is_known(string: &str) -> bool {
@@ -157,5 +190,6 @@ pub(crate) fn is_known(string: &str) -> bool {
 
 /// Whether `name`, from inside `${…}`, is a symbolic date such as `date-1d`.
 pub(crate) fn is_date_name(name: &str) -> bool {
-    name.strip_prefix("date").is_some_and(|shift| shift.is_empty() || shift.starts_with(['+', '-']))
+    name.strip_prefix("date")
+        .is_some_and(|shift| shift.is_empty() || shift.starts_with(['+', '-']))
 }

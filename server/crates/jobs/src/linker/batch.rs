@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
-use catchment_model::{Catalog, Cause, Dataset, Definition, Diagnostic, Origin, Place, Resolution, Severity};
+use catchment_model::{
+    Catalog, Cause, Dataset, Definition, Diagnostic, Origin, Place, Resolution, Severity,
+};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use regex::bytes::Regex;
@@ -43,9 +45,16 @@ pub(super) fn link<E>(
     let mut batch = Batch::default();
     batch.begin(index, updates);
     while let Some(round) = batch.next_round() {
-        let missing: Vec<_> = round.iter().copied().filter(|job| !batch.jobs.contains_key(job)).collect();
+        let missing: Vec<_> = round
+            .iter()
+            .copied()
+            .filter(|job| !batch.jobs.contains_key(job))
+            .collect();
         if !missing.is_empty() {
-            let ids: Vec<_> = missing.iter().map(|job| index.job_id(*job).clone()).collect();
+            let ids: Vec<_> = missing
+                .iter()
+                .map(|job| index.job_id(*job).clone())
+                .collect();
             match load(&ids) {
                 Ok(jobs) => batch.jobs.extend(missing.into_iter().zip(jobs)),
                 Err(error) => {
@@ -91,13 +100,30 @@ impl Batch {
 
     fn next_round(&mut self) -> Option<Vec<JobNumber>> {
         let first = *self.pending.values().min()?;
-        Some(self.pending.extract_if(.., |_, wave| *wave == first).map(|(job, _)| job).collect())
+        Some(
+            self.pending
+                .extract_if(.., |_, wave| *wave == first)
+                .map(|(job, _)| job)
+                .collect(),
+        )
     }
 
     fn resolve(&mut self, index: &mut Index, round: &[JobNumber]) {
         let (jobs, seen) = (&self.jobs, &*index);
-        let resolve_one = |job: &JobNumber| Some((*job, resolve(jobs.get(job)?, &Others { index: seen, job: *job })));
-        let resolved: Vec<_> = on_analysis_threads(|| round.par_iter().filter_map(resolve_one).collect());
+        let resolve_one = |job: &JobNumber| {
+            Some((
+                *job,
+                resolve(
+                    jobs.get(job)?,
+                    &Others {
+                        index: seen,
+                        job: *job,
+                    },
+                ),
+            ))
+        };
+        let resolved: Vec<_> =
+            on_analysis_threads(|| round.par_iter().filter_map(resolve_one).collect());
         let mut changes = Vec::with_capacity(resolved.len());
         for (job, resolution) in resolved {
             changes.push((job, Some(index.pack(&Links::without_digest(&resolution)))));
@@ -117,7 +143,9 @@ impl Batch {
         }
         let mut before = Vec::with_capacity(changed_by.len());
         for (dataset, jobs) in changed_by {
-            self.shown_before.entry(dataset).or_insert_with(|| digest(&index.shown_definition(dataset)));
+            self.shown_before
+                .entry(dataset)
+                .or_insert_with(|| digest(&index.shown_definition(dataset)));
             before.push((dataset, jobs, Counting::of(index, dataset)));
         }
         for (job, facts) in changes {
@@ -129,13 +157,26 @@ impl Batch {
             let now = Counting::of(index, dataset);
             let is_news = |job: &JobNumber| changers != [*job];
             if now.digest != before.digest {
-                let paths = [before.path, now.path].into_iter().flatten().filter_map(|path| index.find(&path));
-                concerned.extend(paths.chain([dataset]).flat_map(|seen| index.readers(seen)).filter(is_news));
+                let paths = [before.path, now.path]
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|path| index.find(&path));
+                concerned.extend(
+                    paths
+                        .chain([dataset])
+                        .flat_map(|seen| index.readers(seen))
+                        .filter(is_news),
+                );
             }
             // A contributor sees the runner-up, and may gain or lose a conflict.
-            let reads = |job: &JobNumber| index.facts(*job).is_some_and(|facts| facts.lookups.contains(&dataset));
+            let reads = |job: &JobNumber| {
+                index
+                    .facts(*job)
+                    .is_some_and(|facts| facts.lookups.contains(&dataset))
+            };
             let contributors = index.contributors(dataset).filter(is_news);
-            concerned.extend(contributors.filter(|job| !self.resolved.contains_key(job) || reads(job)));
+            concerned
+                .extend(contributors.filter(|job| !self.resolved.contains_key(job) || reads(job)));
         }
         concerned.into_iter().for_each(|job| self.mark(index, job));
     }
@@ -144,12 +185,21 @@ impl Batch {
         let Some(facts) = index.facts(job).filter(|facts| !facts.is_observed) else {
             return;
         };
-        if self.times_resolved.get(&job).is_some_and(|times| *times >= MAX_RESOLUTIONS) {
+        if self
+            .times_resolved
+            .get(&job)
+            .is_some_and(|times| *times >= MAX_RESOLUTIONS)
+        {
             self.unsettled.insert(job);
             return;
         }
-        let derives = facts.definitions.iter().any(|table| table.origin == Origin::Derived);
-        self.pending.entry(job).or_insert(if derives { Wave::Defines } else { Wave::Reads });
+        let derives = facts
+            .definitions
+            .iter()
+            .any(|table| table.origin == Origin::Derived);
+        self.pending
+            .entry(job)
+            .or_insert(if derives { Wave::Defines } else { Wave::Reads });
     }
 
     fn finish(mut self, index: &mut Index) -> Linked {
@@ -166,23 +216,39 @@ impl Batch {
             let before = self.facts_before.get(&job).and_then(Option::as_ref);
             let is_changed = before.is_none_or(|before| before.digest != digest);
             if is_changed || self.sent.contains(&job) {
-                resolutions.push(Relinked { id: index.job_id(job).clone(), resolution, is_changed });
+                resolutions.push(Relinked {
+                    id: index.job_id(job).clone(),
+                    resolution,
+                    is_changed,
+                });
             }
         }
         resolutions.sort_by(|a, b| a.id.cmp(&b.id));
-        let changed = self.shown_before.into_iter().filter_map(|(dataset, before)| {
-            let now = index.shown_definition(dataset);
-            (digest(&now) != before).then(|| (index.dataset(dataset).clone(), now))
-        });
+        let changed = self
+            .shown_before
+            .into_iter()
+            .filter_map(|(dataset, before)| {
+                let now = index.shown_definition(dataset);
+                (digest(&now) != before).then(|| (index.dataset(dataset).clone(), now))
+            });
         let mut definitions: Vec<_> = changed.collect();
         definitions.sort_by(|a, b| a.0.cmp(&b.0));
-        Linked { resolutions, definitions, undo: Undo(self.facts_before.into_iter().collect()) }
+        Linked {
+            resolutions,
+            definitions,
+            undo: Undo(self.facts_before.into_iter().collect()),
+        }
     }
 }
 
 fn unsettled(resolution: &Resolution) -> Diagnostic {
-    let place = resolution.steps.first().map_or_else(Place::default, |step| step.place.clone());
-    let message = format!("the definitions that this job uses still change after {MAX_RESOLUTIONS} rounds: tables are made from one another");
+    let place = resolution
+        .steps
+        .first()
+        .map_or_else(Place::default, |step| step.place.clone());
+    let message = format!(
+        "the definitions that this job uses still change after {MAX_RESOLUTIONS} rounds: tables are made from one another"
+    );
     Diagnostic::new(Severity::Warning, Cause::LimitExceeded, place, message)
 }
 
@@ -195,8 +261,14 @@ struct Counting {
 impl Counting {
     fn of(index: &Index, dataset: DatasetNumber) -> Self {
         let table = index.definition(dataset, None);
-        let path = table.as_ref().and_then(|table| table.location.as_deref()).map(Dataset::path);
-        Self { digest: digest(&table), path }
+        let path = table
+            .as_ref()
+            .and_then(|table| table.location.as_deref())
+            .map(Dataset::path);
+        Self {
+            digest: digest(&table),
+            path,
+        }
     }
 }
 
@@ -206,8 +278,15 @@ fn differences(old: Option<&Facts>, new: Option<&Facts>) -> BTreeSet<DatasetNumb
     let (old, new) = (old.unwrap_or(&none), new.unwrap_or(&none));
     let mut datasets = BTreeSet::new();
     for (these, those) in [(old, new), (new, old)] {
-        let those_tables: HashMap<_, _> = those.definitions.iter().map(|table| (table.dataset, table)).collect();
-        let changed = these.definitions.iter().filter(|table| those_tables.get(&table.dataset) != Some(table));
+        let those_tables: HashMap<_, _> = those
+            .definitions
+            .iter()
+            .map(|table| (table.dataset, table))
+            .collect();
+        let changed = these
+            .definitions
+            .iter()
+            .filter(|table| those_tables.get(&table.dataset) != Some(table));
         datasets.extend(changed.map(|table| table.dataset));
         if these.alterations != those.alterations {
             datasets.extend(these.alterations.iter().map(|(dataset, _)| dataset));
@@ -221,7 +300,12 @@ fn differences(old: Option<&Facts>, new: Option<&Facts>) -> BTreeSet<DatasetNumb
 fn jobs_that_feed_a_cycle(index: &Index, changed: &HashSet<JobNumber>) -> Vec<JobNumber> {
     let derives = |job: &JobNumber| {
         let facts = index.facts(*job).filter(|facts| !facts.is_observed);
-        facts.is_some_and(|facts| facts.definitions.iter().any(|table| table.origin == Origin::Derived))
+        facts.is_some_and(|facts| {
+            facts
+                .definitions
+                .iter()
+                .any(|table| table.origin == Origin::Derived)
+        })
     };
     let mut waiting_for: HashMap<JobNumber, usize> = HashMap::default();
     let mut fed_by: HashMap<JobNumber, Vec<JobNumber>> = HashMap::default();
@@ -230,15 +314,26 @@ fn jobs_that_feed_a_cycle(index: &Index, changed: &HashSet<JobNumber>) -> Vec<Jo
         if waiting_for.contains_key(&job) {
             continue;
         }
-        let datasets = index.facts(job).into_iter().flat_map(|facts| facts.contributions());
-        let fed: BTreeSet<_> = datasets.flat_map(|dataset| index.readers(dataset)).filter(|other| *other != job).filter(derives).collect();
+        let datasets = index
+            .facts(job)
+            .into_iter()
+            .flat_map(|facts| facts.contributions());
+        let fed: BTreeSet<_> = datasets
+            .flat_map(|dataset| index.readers(dataset))
+            .filter(|other| *other != job)
+            .filter(derives)
+            .collect();
         waiting_for.insert(job, fed.len());
         for other in fed {
             fed_by.entry(other).or_default().push(job);
             to_visit.push(other);
         }
     }
-    let mut dead_ends: Vec<_> = waiting_for.iter().filter(|(_, fed)| **fed == 0).map(|(job, _)| *job).collect();
+    let mut dead_ends: Vec<_> = waiting_for
+        .iter()
+        .filter(|(_, fed)| **fed == 0)
+        .map(|(job, _)| *job)
+        .collect();
     while let Some(job) = dead_ends.pop() {
         for feeder in fed_by.remove(&job).unwrap_or_default() {
             let fed = waiting_for.entry(feeder).or_default();
@@ -246,14 +341,27 @@ fn jobs_that_feed_a_cycle(index: &Index, changed: &HashSet<JobNumber>) -> Vec<Jo
             dead_ends.extend((*fed == 0).then_some(feeder));
         }
     }
-    waiting_for.into_iter().filter(|(job, fed)| *fed > 0 && derives(job)).map(|(job, _)| job).collect()
+    waiting_for
+        .into_iter()
+        .filter(|(job, fed)| *fed > 0 && derives(job))
+        .map(|(job, _)| job)
+        .collect()
 }
 
 /// A guess from the text alone. A wrong one costs time, and changes no result.
 fn wave_of(job: &Job) -> Wave {
-    static CREATES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i-u)create\s+(or\s+replace\s+)?(external\s+)?(table|view)").expect("it is fixed"));
-    static SELECTS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i-u)select\s").expect("it is fixed"));
-    let has = |word: &Regex| job.tasks.iter().filter_map(Task::script).any(|script| word.is_match(script.text.as_bytes()));
+    static CREATES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)create\s+(or\s+replace\s+)?(external\s+)?(table|view)")
+            .expect("it is fixed")
+    });
+    static SELECTS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i-u)select\s").expect("it is fixed"));
+    let has = |word: &Regex| {
+        job.tasks
+            .iter()
+            .filter_map(Task::script)
+            .any(|script| word.is_match(script.text.as_bytes()))
+    };
     let defines = job.tasks.iter().any(|task| match task {
         Task::Transfer(transfer) => transfer.output.creates,
         task => matches!(task, Task::Define(_)),
@@ -273,7 +381,9 @@ struct Others<'i> {
 
 impl Catalog for Others<'_> {
     fn definition(&self, table: &Dataset) -> Option<Arc<Definition>> {
-        self.index.definition(self.index.find(table)?, Some(self.job)).map(Arc::new)
+        self.index
+            .definition(self.index.find(table)?, Some(self.job))
+            .map(Arc::new)
     }
 
     fn tables_at(&self, path: &Dataset) -> Vec<Arc<Definition>> {

@@ -50,8 +50,13 @@ pub(super) struct Facts {
 impl Facts {
     /// The datasets whose entry in the catalog it has a say in.
     pub fn contributions(&self) -> impl Iterator<Item = DatasetNumber> {
-        let defined = self.definitions.iter().filter(|table| table.origin != Origin::Inferred);
-        defined.map(|table| table.dataset).chain(self.alterations.iter().map(|altered| altered.0))
+        let defined = self
+            .definitions
+            .iter()
+            .filter(|table| table.origin != Origin::Inferred);
+        defined
+            .map(|table| table.dataset)
+            .chain(self.alterations.iter().map(|altered| altered.0))
     }
 }
 
@@ -81,7 +86,10 @@ impl Index {
     }
 
     pub fn job_id(&self, job: JobNumber) -> &JobId {
-        self.jobs.get_index(job as usize).expect("numbers are never given up").0
+        self.jobs
+            .get_index(job as usize)
+            .expect("numbers are never given up")
+            .0
     }
 
     pub fn facts(&self, job: JobNumber) -> Option<&Facts> {
@@ -89,15 +97,24 @@ impl Index {
     }
 
     pub fn find(&self, dataset: &Dataset) -> Option<DatasetNumber> {
-        self.datasets.get_index_of(dataset).map(|number| number as DatasetNumber)
+        self.datasets
+            .get_index_of(dataset)
+            .map(|number| number as DatasetNumber)
     }
 
     pub fn dataset(&self, number: DatasetNumber) -> &Dataset {
-        self.datasets.get_index(number as usize).expect("numbers are never given up").0
+        self.datasets
+            .get_index(number as usize)
+            .expect("numbers are never given up")
+            .0
     }
 
     fn number(&mut self, dataset: &Dataset) -> DatasetNumber {
-        self.find(dataset).unwrap_or_else(|| self.datasets.insert_full(dataset.clone(), Entry::default()).0 as DatasetNumber)
+        self.find(dataset).unwrap_or_else(|| {
+            self.datasets
+                .insert_full(dataset.clone(), Entry::default())
+                .0 as DatasetNumber
+        })
     }
 
     fn entry(&self, number: DatasetNumber) -> &Entry {
@@ -106,22 +123,40 @@ impl Index {
 
     pub fn pack(&mut self, links: &Links) -> Facts {
         let definitions = links.definitions.iter().map(|table| {
-            let shape: Vec<_> = table.columns.iter().map(|c| (&c.name, &c.data_type, c.is_partition)).collect();
+            let shape: Vec<_> = table
+                .columns
+                .iter()
+                .map(|c| (&c.name, &c.data_type, c.is_partition))
+                .collect();
             Arc::new(Packed {
                 dataset: self.number(&table.dataset),
                 origin: table.origin,
-                location: table.location.as_deref().map(|location| self.number(&Dataset::path(location))),
+                location: table
+                    .location
+                    .as_deref()
+                    .map(|location| self.number(&Dataset::path(location))),
                 shape: digest(&shape),
-                bytes: postcard::to_stdvec(table).expect("a definition is plain data").into(),
+                bytes: postcard::to_stdvec(table)
+                    .expect("a definition is plain data")
+                    .into(),
             })
         });
         let definitions = definitions.collect();
         // A rename gives its new name a definition; the old name keeps the one that it has.
-        let alterations = links.alterations.iter().filter(|a| !matches!(a.change, TableChange::Rename { .. }));
+        let alterations = links
+            .alterations
+            .iter()
+            .filter(|a| !matches!(a.change, TableChange::Rename { .. }));
         Facts {
             definitions,
-            alterations: alterations.map(|a| (self.number(&a.dataset), Arc::new(a.clone()))).collect(),
-            lookups: links.lookups.iter().map(|dataset| self.number(dataset)).collect(),
+            alterations: alterations
+                .map(|a| (self.number(&a.dataset), Arc::new(a.clone())))
+                .collect(),
+            lookups: links
+                .lookups
+                .iter()
+                .map(|dataset| self.number(dataset))
+                .collect(),
             digest: links.digest,
             is_observed: links.is_observed,
         }
@@ -148,10 +183,14 @@ impl Index {
 
     fn withdraw(&mut self, job: JobNumber, facts: &Facts) {
         for table in &facts.definitions {
-            self.datasets[table.dataset as usize].candidates.retain(|(by, _)| *by != job);
+            self.datasets[table.dataset as usize]
+                .candidates
+                .retain(|(by, _)| *by != job);
         }
         for (dataset, _) in &facts.alterations {
-            self.datasets[*dataset as usize].alterations.retain(|(by, _)| *by != job);
+            self.datasets[*dataset as usize]
+                .alterations
+                .retain(|(by, _)| *by != job);
         }
         for dataset in &facts.lookups {
             self.datasets[*dataset as usize].readers.remove(&job);
@@ -161,8 +200,13 @@ impl Index {
     fn enter(&mut self, job: JobNumber, facts: &Facts) {
         let id = self.job_id(job).clone();
         for table in &facts.definitions {
-            let is_ahead = |(by, other): &(JobNumber, Arc<Packed>)| (other.origin, self.job_id(*by)) <= (table.origin, &id);
-            let at = self.entry(table.dataset).candidates.partition_point(is_ahead);
+            let is_ahead = |(by, other): &(JobNumber, Arc<Packed>)| {
+                (other.origin, self.job_id(*by)) <= (table.origin, &id)
+            };
+            let at = self
+                .entry(table.dataset)
+                .candidates
+                .partition_point(is_ahead);
             let candidates = &mut self.datasets[table.dataset as usize].candidates;
             candidates.reserve_exact(usize::from(candidates.is_empty()));
             candidates.insert(at, (job, table.clone()));
@@ -171,8 +215,13 @@ impl Index {
             }
         }
         for (dataset, alteration) in &facts.alterations {
-            let at = self.entry(*dataset).alterations.partition_point(|(by, _)| *self.job_id(*by) <= id);
-            self.datasets[*dataset as usize].alterations.insert(at, (job, alteration.clone()));
+            let at = self
+                .entry(*dataset)
+                .alterations
+                .partition_point(|(by, _)| *self.job_id(*by) <= id);
+            self.datasets[*dataset as usize]
+                .alterations
+                .insert(at, (job, alteration.clone()));
             if let TableChange::SetLocation { location } = &alteration.change {
                 let path = self.number(&Dataset::path(location));
                 self.add_tenant(path, *dataset);
@@ -199,29 +248,47 @@ impl Index {
     }
 
     pub fn contributors(&self, dataset: DatasetNumber) -> impl Iterator<Item = JobNumber> {
-        self.definers(dataset).chain(self.entry(dataset).alterations.iter().map(|(by, _)| *by))
+        self.definers(dataset)
+            .chain(self.entry(dataset).alterations.iter().map(|(by, _)| *by))
     }
 
     fn stated(&self, dataset: DatasetNumber) -> impl Iterator<Item = &(JobNumber, Arc<Packed>)> {
-        self.entry(dataset).candidates.iter().take_while(|(_, table)| table.origin != Origin::Inferred)
+        self.entry(dataset)
+            .candidates
+            .iter()
+            .take_while(|(_, table)| table.origin != Origin::Inferred)
     }
 
     /// The definition that counts, leaving aside all that the job `without` says.
-    pub fn definition(&self, dataset: DatasetNumber, without: Option<JobNumber>) -> Option<Definition> {
+    pub fn definition(
+        &self,
+        dataset: DatasetNumber,
+        without: Option<JobNumber>,
+    ) -> Option<Definition> {
         let (_, best) = self.stated(dataset).find(|(by, _)| Some(*by) != without)?;
         let mut table = best.unpack();
         // A live catalog or an engine has seen the table after whatever was done to it.
         if table.origin > Origin::EngineEvent {
-            let alterations = self.entry(dataset).alterations.iter().filter(|(by, _)| Some(*by) != without);
+            let alterations = self
+                .entry(dataset)
+                .alterations
+                .iter()
+                .filter(|(by, _)| Some(*by) != without);
             alterations.for_each(|(_, alteration)| table.apply(&alteration.change));
         }
         Some(table)
     }
 
     pub fn tables_at(&self, path: &Dataset, without: Option<JobNumber>) -> Vec<Arc<Definition>> {
-        let tenants = self.find(path).map_or(&[][..], |path| &self.entry(path).tenants);
-        let tables = tenants.iter().filter_map(|table| self.definition(*table, without));
-        let is_there = |table: &Definition| table.location.as_deref().map(Dataset::path).as_ref() == Some(path);
+        let tenants = self
+            .find(path)
+            .map_or(&[][..], |path| &self.entry(path).tenants);
+        let tables = tenants
+            .iter()
+            .filter_map(|table| self.definition(*table, without));
+        let is_there = |table: &Definition| {
+            table.location.as_deref().map(Dataset::path).as_ref() == Some(path)
+        };
         let mut tables: Vec<_> = tables.filter(is_there).map(Arc::new).collect();
         tables.sort_by(|a, b| a.dataset.cmp(&b.dataset));
         tables
@@ -230,18 +297,28 @@ impl Index {
     /// The definition that counts or, where there is none, the columns that jobs were seen to use.
     pub fn shown_definition(&self, dataset: DatasetNumber) -> Option<Definition> {
         self.definition(dataset, None).or_else(|| {
-            let mut inferred = self.entry(dataset).candidates.iter().map(|(_, table)| table.unpack());
+            let mut inferred = self
+                .entry(dataset)
+                .candidates
+                .iter()
+                .map(|(_, table)| table.unpack());
             let mut merged = inferred.next()?;
-            let mut names: foldhash::HashSet<_> = merged.columns.iter().map(|c| c.name.clone()).collect();
+            let mut names: foldhash::HashSet<_> =
+                merged.columns.iter().map(|c| c.name.clone()).collect();
             let others = inferred.flat_map(|table| table.columns);
-            merged.columns.extend(others.filter(|column| names.insert(column.name.clone())));
+            merged
+                .columns
+                .extend(others.filter(|column| names.insert(column.name.clone())));
             Some(merged)
         })
     }
 
     /// A warning for each of a job's definitions that yields to a different one of equal rank.
     pub fn conflicts(&self, job: JobNumber) -> Vec<Diagnostic> {
-        let definitions = self.facts(job).into_iter().flat_map(|facts| &facts.definitions);
+        let definitions = self
+            .facts(job)
+            .into_iter()
+            .flat_map(|facts| &facts.definitions);
         let conflict = |own: &Arc<Packed>| {
             let (by, best) = self.stated(own.dataset).next()?;
             (*by != job && best.origin == own.origin && best.shape != own.shape).then(|| {

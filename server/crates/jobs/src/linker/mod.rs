@@ -38,11 +38,17 @@ pub struct Links {
 
 impl Links {
     pub fn of(resolution: &Resolution) -> Self {
-        Self { digest: index::digest(resolution), ..Self::without_digest(resolution) }
+        Self {
+            digest: index::digest(resolution),
+            ..Self::without_digest(resolution)
+        }
     }
 
     pub fn of_observed(resolution: &Resolution) -> Self {
-        Self { is_observed: true, ..Self::of(resolution) }
+        Self {
+            is_observed: true,
+            ..Self::of(resolution)
+        }
     }
 
     fn without_digest(resolution: &Resolution) -> Self {
@@ -114,7 +120,9 @@ impl Linker {
 
     /// Whether the dataset has a definition that is not inferred.
     pub fn is_defined(&self, dataset: &Dataset) -> bool {
-        self.index.find(dataset).is_some_and(|number| self.index.definers(number).next().is_some())
+        self.index
+            .find(dataset)
+            .is_some_and(|number| self.index.definers(number).next().is_some())
     }
 
     /// Resolves jobs against one another alone. The resolutions are in the order of the jobs' names.
@@ -138,7 +146,9 @@ impl Undo {
 
 impl Catalog for Linker {
     fn definition(&self, table: &Dataset) -> Option<Arc<Definition>> {
-        self.index.definition(self.index.find(table)?, None).map(Arc::new)
+        self.index
+            .definition(self.index.find(table)?, None)
+            .map(Arc::new)
     }
 
     fn tables_at(&self, path: &Dataset) -> Vec<Arc<Definition>> {

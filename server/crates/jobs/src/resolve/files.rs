@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use catchment_model::{
-    Catalog, Cause, Column, ColumnLineage, DEFAULT_SOURCE, Dataset, DatasetKind, Definition, Diagnostic, Origin,
-    Place, Read, Resolution, Severity, Step, StepKind, Write,
+    Catalog, Cause, Column, ColumnLineage, DEFAULT_SOURCE, Dataset, DatasetKind, Definition,
+    Diagnostic, Origin, Place, Read, Resolution, Severity, Step, StepKind, Write,
 };
 
 use super::{Lookup, columns};
@@ -22,15 +22,27 @@ pub(super) fn holders(dataset: &Dataset, lookup: &mut impl Lookup) -> Vec<Holder
     if dataset.kind == DatasetKind::Path {
         let tables = lookup.tables_at(&dataset);
         if !tables.is_empty() {
-            let holder = |table: Arc<Definition>| Holder { dataset: table.dataset.clone(), definition: Some(table) };
+            let holder = |table: Arc<Definition>| Holder {
+                dataset: table.dataset.clone(),
+                definition: Some(table),
+            };
             return tables.into_iter().map(holder).collect();
         }
         // A table that says where it lives does not live in the warehouse's own folder.
-        let is_managed = |table: &Dataset| lookup.definition(table).is_none_or(|table| table.location.is_none());
-        dataset = managed_table(&dataset.name).filter(is_managed).unwrap_or(dataset);
+        let is_managed = |table: &Dataset| {
+            lookup
+                .definition(table)
+                .is_none_or(|table| table.location.is_none())
+        };
+        dataset = managed_table(&dataset.name)
+            .filter(is_managed)
+            .unwrap_or(dataset);
     }
     let definition = lookup.definition(&dataset);
-    vec![Holder { dataset, definition }]
+    vec![Holder {
+        dataset,
+        definition,
+    }]
 }
 
 /// The table that Hive would keep at `…/<db>.db/<table>` or `/user/hive/warehouse/<table>`.
@@ -40,20 +52,38 @@ fn managed_table(path: &str) -> Option<Dataset> {
         "/user/hive/warehouse" => "default",
         _ => parent.rsplit('/').next()?.strip_suffix(".db")?,
     };
-    let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    (is_name(schema) && is_name(table)).then(|| Dataset::table(DEFAULT_SOURCE, schema.to_lowercase(), table.to_lowercase()))
+    let is_name =
+        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    (is_name(schema) && is_name(table))
+        .then(|| Dataset::table(DEFAULT_SOURCE, schema.to_lowercase(), table.to_lowercase()))
 }
 
 /// The definition of a dataset that is made by writing these columns.
-pub(super) fn definition_of(dataset: &Dataset, written: &[ColumnLineage], place: &Place) -> Definition {
-    let columns = written.iter().map(|value| Column { name: value.column.clone(), ..Column::default() });
-    Definition::new(dataset.clone(), Origin::Derived, columns.collect(), place.clone())
+pub(super) fn definition_of(
+    dataset: &Dataset,
+    written: &[ColumnLineage],
+    place: &Place,
+) -> Definition {
+    let columns = written.iter().map(|value| Column {
+        name: value.column.clone(),
+        ..Column::default()
+    });
+    Definition::new(
+        dataset.clone(),
+        Origin::Derived,
+        columns.collect(),
+        place.clone(),
+    )
 }
 
 /// Adds definitions, each unless the job's SQL gives a better one.
 pub(super) fn define(resolution: &mut Resolution, tables: Vec<Definition>) {
     for table in tables {
-        match resolution.definitions.iter_mut().find(|own| own.dataset == table.dataset) {
+        match resolution
+            .definitions
+            .iter_mut()
+            .find(|own| own.dataset == table.dataset)
+        {
             Some(own) if table.origin < own.origin => *own = table,
             Some(_) => {}
             None => resolution.definitions.push(table),
@@ -61,17 +91,30 @@ pub(super) fn define(resolution: &mut Resolution, tables: Vec<Definition>) {
     }
 }
 
-pub(super) fn count_mismatch(values: usize, target: &Dataset, columns: usize, place: &Place) -> Option<Diagnostic> {
+pub(super) fn count_mismatch(
+    values: usize,
+    target: &Dataset,
+    columns: usize,
+    place: &Place,
+) -> Option<Diagnostic> {
     (values != columns).then(|| {
         let message = format!("{values} values go by position into {columns} columns of {target}");
-        Diagnostic::new(Severity::Warning, Cause::ColumnCount, place.clone(), message)
+        Diagnostic::new(
+            Severity::Warning,
+            Cause::ColumnCount,
+            place.clone(),
+            message,
+        )
     })
 }
 
 /// Gives `LOAD DATA` its columns, and `INSERT OVERWRITE DIRECTORY` its table.
 pub(super) fn join_paths_to_tables(resolution: &mut Resolution, catalog: &dyn Catalog) {
     let mut steps = std::mem::take(&mut resolution.steps);
-    let mut joiner = Joiner { resolution, catalog };
+    let mut joiner = Joiner {
+        resolution,
+        catalog,
+    };
     for step in &mut steps {
         match step.kind {
             StepKind::Load => joiner.load(step),
@@ -91,7 +134,9 @@ struct Joiner<'r> {
 
 impl Joiner<'_> {
     fn load(&mut self, step: &mut Step) {
-        let [write] = &mut step.writes[..] else { return };
+        let [write] = &mut step.writes[..] else {
+            return;
+        };
         let target = self.definition(&write.dataset);
         let mut reads = Vec::new();
         for read in std::mem::take(&mut step.reads) {
@@ -106,12 +151,16 @@ impl Joiner<'_> {
             }
             for holder in holders {
                 if let Some((source, target)) = holder.definition.as_ref().zip(target.as_ref()) {
-                    let values = columns::copies(&source.dataset, &columns::stored(source), &step.place);
+                    let values =
+                        columns::copies(&source.dataset, &columns::stored(source), &step.place);
                     let (carried, is_whole) = self.carry(&values, target, &step.place);
                     columns::merge(&mut write.columns, carried);
                     step.is_complete &= is_whole;
                 }
-                reads.push(Read { dataset: holder.dataset, partitions: Vec::new() });
+                reads.push(Read {
+                    dataset: holder.dataset,
+                    partitions: Vec::new(),
+                });
             }
         }
         reads.sort_by(|a, b| a.dataset.cmp(&b.dataset));
@@ -127,7 +176,10 @@ impl Joiner<'_> {
             for holder in holders(&write.dataset, self) {
                 let columns = match &holder.definition {
                     _ if holder.dataset == write.dataset => {
-                        define(self.resolution, vec![definition_of(&write.dataset, &write.columns, &step.place)]);
+                        define(
+                            self.resolution,
+                            vec![definition_of(&write.dataset, &write.columns, &step.place)],
+                        );
                         write.columns.clone()
                     }
                     Some(table) => {
@@ -136,18 +188,35 @@ impl Joiner<'_> {
                         carried
                     }
                     None => {
-                        let message = format!("{} has no definition, so the columns that are written to its folder are not known", holder.dataset);
-                        self.resolution.diagnostics.push(Diagnostic::new(Severity::Warning, Cause::UnknownTable, step.place.clone(), message));
+                        let message = format!(
+                            "{} has no definition, so the columns that are written to its folder are not known",
+                            holder.dataset
+                        );
+                        self.resolution.diagnostics.push(Diagnostic::new(
+                            Severity::Warning,
+                            Cause::UnknownTable,
+                            step.place.clone(),
+                            message,
+                        ));
                         step.is_complete = false;
                         Vec::new()
                     }
                 };
-                step.writes.push(Write { dataset: holder.dataset, columns, ..write.clone() });
+                step.writes.push(Write {
+                    dataset: holder.dataset,
+                    columns,
+                    ..write.clone()
+                });
             }
         }
     }
 
-    fn carry(&mut self, values: &[ColumnLineage], table: &Definition, place: &Place) -> (Vec<ColumnLineage>, bool) {
+    fn carry(
+        &mut self,
+        values: &[ColumnLineage],
+        table: &Definition,
+        place: &Place,
+    ) -> (Vec<ColumnLineage>, bool) {
         let (targets, matching) = (columns::stored(table), columns::matching_of(table));
         let mismatch = count_mismatch(values.len(), &table.dataset, targets.len(), place);
         let mismatch = mismatch.filter(|_| matching == Matching::ByPosition);
@@ -157,7 +226,10 @@ impl Joiner<'_> {
     }
 
     fn own(&self) -> impl Iterator<Item = &Definition> {
-        self.resolution.definitions.iter().filter(|table| table.origin != Origin::Inferred)
+        self.resolution
+            .definitions
+            .iter()
+            .filter(|table| table.origin != Origin::Inferred)
     }
 }
 
@@ -165,14 +237,18 @@ impl Lookup for Joiner<'_> {
     fn definition(&mut self, dataset: &Dataset) -> Option<Arc<Definition>> {
         self.resolution.lookups.push(dataset.clone());
         let own = self.own().find(|table| table.dataset == *dataset);
-        own.cloned().map(Arc::new).or_else(|| self.catalog.definition(dataset))
+        own.cloned()
+            .map(Arc::new)
+            .or_else(|| self.catalog.definition(dataset))
     }
 
     fn tables_at(&mut self, path: &Dataset) -> Vec<Arc<Definition>> {
         self.resolution.lookups.push(path.clone());
         let mut tables = self.catalog.tables_at(path);
         tables.retain(|table| self.own().all(|own| own.dataset != table.dataset));
-        let own = self.own().filter(|table| table.location.as_deref().map(Dataset::path).as_ref() == Some(path));
+        let own = self
+            .own()
+            .filter(|table| table.location.as_deref().map(Dataset::path).as_ref() == Some(path));
         tables.extend(own.cloned().map(Arc::new));
         tables
     }

@@ -6,8 +6,10 @@ mod transfer;
 
 use std::sync::Arc;
 
-use catchment_model::{Catalog, Dataset, Definition, Origin, Place, Read, Resolution, SourceMap, Step, StepKind, Write};
-use catchment_sql::{Analyzer, Script};
+use crate::pending_sql::{Analyzer, Script};
+use catchment_model::{
+    Catalog, Dataset, Definition, Origin, Place, Read, Resolution, SourceMap, Step, StepKind, Write,
+};
 
 use crate::{Declared, Job, SqlScript, Task, secrets};
 
@@ -60,11 +62,22 @@ fn for_analyzer<'s>(script: &'s SqlScript, map: &'s SourceMap) -> Script<'s> {
 
 fn declared_step(declared: &Declared, analyzer: &mut Analyzer<'_>) -> Step {
     let mut holders = |datasets: &[Dataset]| -> Vec<Dataset> {
-        datasets.iter().flat_map(|dataset| files::holders(dataset, analyzer)).map(|holder| holder.dataset).collect()
+        datasets
+            .iter()
+            .flat_map(|dataset| files::holders(dataset, analyzer))
+            .map(|holder| holder.dataset)
+            .collect()
     };
-    let kind = if declared.is_opaque { StepKind::Opaque } else { StepKind::Transfer };
+    let kind = if declared.is_opaque {
+        StepKind::Opaque
+    } else {
+        StepKind::Transfer
+    };
     let mut step = empty_step(kind, &declared.place, holders(&declared.reads));
-    step.writes = holders(&declared.writes).into_iter().map(empty_write).collect();
+    step.writes = holders(&declared.writes)
+        .into_iter()
+        .map(empty_write)
+        .collect();
     step.is_complete = !declared.is_opaque;
     step
 }
@@ -75,7 +88,13 @@ fn empty_step(kind: StepKind, place: &Place, mut reads: Vec<Dataset>) -> Step {
     Step {
         kind,
         place: place.clone(),
-        reads: reads.into_iter().map(|dataset| Read { dataset, partitions: Vec::new() }).collect(),
+        reads: reads
+            .into_iter()
+            .map(|dataset| Read {
+                dataset,
+                partitions: Vec::new(),
+            })
+            .collect(),
         writes: Vec::new(),
         joins: Vec::new(),
         functions: Vec::new(),
@@ -84,7 +103,13 @@ fn empty_step(kind: StepKind, place: &Place, mut reads: Vec<Dataset>) -> Step {
 }
 
 fn empty_write(dataset: Dataset) -> Write {
-    Write { dataset, overwrites: false, partitions: Vec::new(), columns: Vec::new(), rows: Vec::new() }
+    Write {
+        dataset,
+        overwrites: false,
+        partitions: Vec::new(),
+        columns: Vec::new(),
+        rows: Vec::new(),
+    }
 }
 
 /// The definitions that a job can see. Asking is recorded, so that the job hears of a change.

@@ -1,10 +1,10 @@
 //! The step of a transfer: the values that it takes, and the columns that they land in.
 
+use crate::pending_sql::Analyzer;
 use catchment_model::{
-    Cause, ColumnLineage, Dataset, DatasetKind, Definition, Diagnostic, Name, Origin, PartitionFilter, RowEdge,
-    Severity, Step, StepKind, ValueEdge, ValueKind, Write,
+    Cause, ColumnLineage, Dataset, DatasetKind, Definition, Diagnostic, Name, Origin,
+    PartitionFilter, RowEdge, Severity, Step, StepKind, ValueEdge, ValueKind, Write,
 };
-use catchment_sql::Analyzer;
 
 use super::files::{self, Holder};
 use super::{columns, empty_step, for_analyzer};
@@ -25,21 +25,38 @@ struct Resolver<'r, 'c> {
     is_complete: bool,
 }
 
-pub(super) fn resolve(transfer: &Transfer, analyzer: &mut Analyzer<'_>, made: &mut Vec<Definition>) {
-    let mut resolver = Resolver { transfer, analyzer, made, is_complete: true };
-    let Some((mut step, inputs, rows)) = resolver.take() else { return };
+pub(super) fn resolve(
+    transfer: &Transfer,
+    analyzer: &mut Analyzer<'_>,
+    made: &mut Vec<Definition>,
+) {
+    let mut resolver = Resolver {
+        transfer,
+        analyzer,
+        made,
+        is_complete: true,
+    };
+    let Some((mut step, inputs, rows)) = resolver.take() else {
+        return;
+    };
     let output = &transfer.output;
     for holder in resolver.holders(&output.dataset) {
         let mut written = Vec::new();
-        for values in inputs.iter().filter(|_| transfer.matching != Matching::Records) {
+        for values in inputs
+            .iter()
+            .filter(|_| transfer.matching != Matching::Records)
+        {
             columns::merge(&mut written, resolver.land(values, &holder));
         }
         resolver.note_columns(&holder, &written);
-        let partitions = output.partitions.iter().map(|(column, value)| PartitionFilter {
-            column: column.clone(),
-            operator: Name::new_static("="),
-            value: Some(format!("'{value}'")),
-        });
+        let partitions = output
+            .partitions
+            .iter()
+            .map(|(column, value)| PartitionFilter {
+                column: column.clone(),
+                operator: Name::new_static("="),
+                value: Some(format!("'{value}'")),
+            });
         step.writes.push(Write {
             dataset: holder.dataset,
             overwrites: output.overwrites,
@@ -55,8 +72,14 @@ pub(super) fn resolve(transfer: &Transfer, analyzer: &mut Analyzer<'_>, made: &m
 impl Resolver<'_, '_> {
     fn holders(&mut self, dataset: &Dataset) -> Vec<Holder> {
         let mut holders = files::holders(dataset, self.analyzer);
-        for holder in holders.iter_mut().filter(|holder| holder.definition.is_none()) {
-            let made = self.made.iter().find(|table| table.dataset == holder.dataset && table.origin != Origin::Inferred);
+        for holder in holders
+            .iter_mut()
+            .filter(|holder| holder.definition.is_none())
+        {
+            let made = self
+                .made
+                .iter()
+                .find(|table| table.dataset == holder.dataset && table.origin != Origin::Inferred);
             holder.definition = made.cloned().map(Into::into);
         }
         holders
@@ -69,46 +92,82 @@ impl Resolver<'_, '_> {
             Input::Fields(dataset, fields) => (dataset, Some(fields)),
             Input::Query(script) => {
                 let map = script.source_map();
-                let mut step = self.analyzer.query(&for_analyzer(script, &map), self.transfer.output.dataset.clone())?;
+                let mut step = self.analyzer.query(
+                    &for_analyzer(script, &map),
+                    self.transfer.output.dataset.clone(),
+                )?;
                 let write = step.writes.pop()?;
                 (step.kind, step.place) = (StepKind::Transfer, self.transfer.place.clone());
                 return Some((step, vec![Values::Known(write.columns)], write.rows));
             }
         };
         let holders = self.holders(dataset);
-        let values = holders.iter().map(|holder| self.values_of(holder, fields, holder.dataset != *dataset)).collect();
+        let values = holders
+            .iter()
+            .map(|holder| self.values_of(holder, fields, holder.dataset != *dataset))
+            .collect();
         let reads = holders.into_iter().map(|holder| holder.dataset).collect();
-        Some((empty_step(StepKind::Transfer, &self.transfer.place, reads), values, Vec::new()))
+        Some((
+            empty_step(StepKind::Transfer, &self.transfer.place, reads),
+            values,
+            Vec::new(),
+        ))
     }
 
     fn values_of(&self, holder: &Holder, fields: Option<&Vec<Field>>, is_by_path: bool) -> Values {
         let (dataset, place) = (&holder.dataset, &self.transfer.place);
         let names = holder.definition.as_ref().map(|table| match is_by_path {
             true => columns::stored(table),
-            false => table.columns.iter().map(|column| column.name.clone()).collect(),
+            false => table
+                .columns
+                .iter()
+                .map(|column| column.name.clone())
+                .collect(),
         });
         let value = |field: &Field| {
             let name = match field {
                 Field::Named(name) => name,
                 Field::At(position) => match names.as_ref()?.get(*position) {
                     Some(name) => name,
-                    None => return Some(ColumnLineage { column: format!("_c{position}").into(), sources: Vec::new() }),
+                    None => {
+                        return Some(ColumnLineage {
+                            column: format!("_c{position}").into(),
+                            sources: Vec::new(),
+                        });
+                    }
                 },
-                Field::Computed { name, expression, uses, aggregates } => {
+                Field::Computed {
+                    name,
+                    expression,
+                    uses,
+                    aggregates,
+                } => {
                     let kind = match &uses[..] {
                         _ if *aggregates => ValueKind::Aggregation,
                         [only] if only == expression => ValueKind::Identity,
                         _ => ValueKind::Transformation,
                     };
-                    let edge = |used| ValueEdge { kind, expression: expression.as_str().into(), ..columns::edge(dataset, used, place) };
-                    return Some(ColumnLineage { column: name.clone(), sources: uses.iter().map(edge).collect() });
+                    let edge = |used| ValueEdge {
+                        kind,
+                        expression: expression.as_str().into(),
+                        ..columns::edge(dataset, used, place)
+                    };
+                    return Some(ColumnLineage {
+                        column: name.clone(),
+                        sources: uses.iter().map(edge).collect(),
+                    });
                 }
             };
-            Some(ColumnLineage { column: name.clone(), sources: vec![columns::edge(dataset, name, place)] })
+            Some(ColumnLineage {
+                column: name.clone(),
+                sources: vec![columns::edge(dataset, name, place)],
+            })
         };
         let values = match fields {
             Some(fields) => fields.iter().map(value).collect(),
-            None => names.as_ref().map(|names| columns::copies(dataset, names, place)),
+            None => names
+                .as_ref()
+                .map(|names| columns::copies(dataset, names, place)),
         };
         values.map_or_else(|| Values::AllOf(dataset.clone()), Values::Known)
     }
@@ -119,7 +178,8 @@ impl Resolver<'_, '_> {
         let makes_it = output.creates && !is_by_path;
         // Files and charts hold whatever is put in them; only a table can have other ideas.
         let table = holder.definition.as_ref().filter(|table| {
-            holder.dataset.kind == DatasetKind::Table && !(makes_it && table.origin == Origin::Derived)
+            holder.dataset.kind == DatasetKind::Table
+                && !(makes_it && table.origin == Origin::Derived)
         });
         let matching = match table {
             Some(table) if is_by_path => columns::matching_of(table),
@@ -131,14 +191,21 @@ impl Resolver<'_, '_> {
         };
         match (values, targets) {
             (Values::Known(values), Some(targets)) => {
-                let mismatch = files::count_mismatch(values.len(), &holder.dataset, targets.len(), place);
+                let mismatch =
+                    files::count_mismatch(values.len(), &holder.dataset, targets.len(), place);
                 if let Some(mismatch) = mismatch.filter(|_| matching == Matching::ByPosition) {
                     self.report(mismatch);
                 }
                 columns::carry(values, &targets, matching)
             }
-            (Values::Known(values), None) if makes_it || (matching == Matching::ByName && !is_by_path) => values.clone(),
-            (Values::AllOf(source), Some(targets)) if matching == Matching::ByName => columns::copies(source, &targets, place),
+            (Values::Known(values), None)
+                if makes_it || (matching == Matching::ByName && !is_by_path) =>
+            {
+                values.clone()
+            }
+            (Values::AllOf(source), Some(targets)) if matching == Matching::ByName => {
+                columns::copies(source, &targets, place)
+            }
             (Values::Known(_), None) => self.lacks_definition(&holder.dataset),
             (Values::AllOf(source), _) => self.lacks_definition(source),
         }
@@ -147,10 +214,19 @@ impl Resolver<'_, '_> {
     fn lacks_definition(&mut self, dataset: &Dataset) -> Vec<ColumnLineage> {
         let Transfer { tool, place, .. } = self.transfer;
         let message = match dataset.kind {
-            DatasetKind::Path => format!("no table or job says what {dataset} holds, so the columns that {tool} copies are not known"),
-            _ => format!("{dataset} has no definition, so the columns that {tool} copies are not known"),
+            DatasetKind::Path => format!(
+                "no table or job says what {dataset} holds, so the columns that {tool} copies are not known"
+            ),
+            _ => format!(
+                "{dataset} has no definition, so the columns that {tool} copies are not known"
+            ),
         };
-        self.report(Diagnostic::new(Severity::Warning, Cause::UnknownTable, place.clone(), message));
+        self.report(Diagnostic::new(
+            Severity::Warning,
+            Cause::UnknownTable,
+            place.clone(),
+            message,
+        ));
         Vec::new()
     }
 
@@ -166,8 +242,14 @@ impl Resolver<'_, '_> {
         if !written.is_empty() && (makes_it || holder.definition.is_none()) {
             let mut table = files::definition_of(&holder.dataset, written, &self.transfer.place);
             if makes_it {
-                let partition = |(name, _): &(Name, String)| catchment_model::Column { name: name.clone(), is_partition: true, ..Default::default() };
-                table.columns.extend(output.partitions.iter().map(partition));
+                let partition = |(name, _): &(Name, String)| catchment_model::Column {
+                    name: name.clone(),
+                    is_partition: true,
+                    ..Default::default()
+                };
+                table
+                    .columns
+                    .extend(output.partitions.iter().map(partition));
             } else {
                 table.origin = Origin::Inferred;
             }
