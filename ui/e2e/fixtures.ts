@@ -1,0 +1,97 @@
+import { test as base, expect } from "@playwright/test";
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+
+export const PASSWORD = randomUUID();
+const BINARY =
+  process.env.CATCHMENT_BIN ?? join(import.meta.dirname, "../../target/debug/catchment");
+
+export interface Server {
+  url: string;
+  token: string;
+  /** Submits SQL as a job. */
+  submit: (name: string, sql: string) => Promise<void>;
+  stop: () => Promise<void>;
+}
+
+async function post(url: string, body: unknown, token?: string) {
+  const headers = {
+    "Content-Type": "application/json",
+    ...(token && { Authorization: `Bearer ${token}` }),
+  };
+  const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(body) });
+  if (!response.ok) throw new Error(`${url}: ${await response.text()}`);
+  return response.json();
+}
+
+async function start(command: "demo" | "serve"): Promise<Server> {
+  const data = mkdtempSync(join(tmpdir(), "catchment-e2e-"));
+  const listen = process.env.CATCHMENT_E2E_LISTEN ?? "127.0.0.1:0";
+  const child = spawn(BINARY, [command, "--data", data, "--listen", listen], {
+    env: { ...process.env, CATCHMENT_ADMIN_PASSWORD: PASSWORD },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const url = await new Promise<string>((resolve, reject) => {
+    child
+      .on("error", reject)
+      .on("exit", (code) => reject(new Error(`${BINARY} ended with ${code}`)));
+    createInterface(child.stdout).on("line", (line) => {
+      const address = /http:\/\/[\d.]+:\d+/.exec(line);
+      if (address) resolve(address[0]);
+    });
+  });
+  const { token } = await post(`${url}/api/v1/login`, { username: "admin", password: PASSWORD });
+  return {
+    url,
+    token,
+    submit: (name, sql) => post(`${url}/api/v1/jobs`, { project: "tests", name, sql }, token),
+    async stop() {
+      child.kill();
+      await once(child, "exit");
+      rmSync(data, { recursive: true });
+    },
+  };
+}
+
+/** A page that is signed in to the demo, and fails on a script error, a breach of the content security policy or a request to another host. */
+export const test = base.extend<
+  { signedIn: boolean },
+  { server: Server; command: "demo" | "serve" }
+>({
+  command: ["demo", { option: true, scope: "worker" }],
+  signedIn: [true, { option: true }],
+  server: [
+    async ({ command }, use) => {
+      const server = await start(command);
+      await use(server);
+      await server.stop();
+    },
+    { scope: "worker", timeout: 120_000 },
+  ],
+  baseURL: ({ server }, use) => use(server.url),
+  storageState: ({ server, signedIn }, use) =>
+    use({
+      cookies: [],
+      origins: signedIn
+        ? [{ origin: server.url, localStorage: [{ name: "catchment.token", value: server.token }] }]
+        : [],
+    }),
+  page: async ({ page, server }, use) => {
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => {
+      if (message.text().includes("Content Security Policy")) faults.push(message.text());
+    });
+    page.on("request", (request) => {
+      if (/^https?:/.test(request.url()) && !request.url().startsWith(server.url))
+        faults.push(request.url());
+    });
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});

@@ -1,0 +1,119 @@
+import { expect } from "@playwright/test";
+
+import { PASSWORD, test } from "./fixtures";
+
+test.describe("signed out", () => {
+  test.use({ signedIn: false });
+
+  test("signs in, searches in Chinese and traces a column", async ({ page }) => {
+    await page.goto("/");
+    await page.getByLabel("Username").fill("admin");
+    await page.getByLabel("Password", { exact: true }).fill("not the password");
+    await page.keyboard.press("Enter");
+    await expect(page.getByRole("alert")).toHaveText("The username or password is wrong.");
+    await page.getByLabel("Password", { exact: true }).fill(PASSWORD);
+    await page.keyboard.press("Enter");
+
+    await page.getByRole("searchbox").fill("成交总额");
+    await page.keyboard.press("Enter");
+    await page.getByRole("link", { name: /^ads_gmv_daycount/ }).click();
+    await page.getByRole("link", { name: "gmv_amount", exact: true }).click();
+
+    await expect(page.locator('[data-box="shop.ods_order_info"] [data-column]')).toHaveText([
+      /final_amount/,
+      /original_amount/,
+    ]);
+    const hop = page.locator(
+      '[data-edge="shop.ods_order_info.final_amount > shop.dwd_fact_order_detail.split_final_amount"]',
+    );
+    await expect(hop).toContainText("round(o.final_amount * d.order_price");
+    await expect(hop).toContainText(/ods_to_dwd_fact\.sh:\d+/);
+    await hop.getByRole("button").click();
+    await expect(page.locator("[data-lit]")).toContainText("round(o.final_amount");
+
+    await page.reload();
+    await expect(page.locator("[data-lit]")).toContainText("round(o.final_amount");
+    await page.goBack();
+    await expect(page.locator("[data-lit]")).toContainText("sum(order_amount)");
+  });
+});
+
+test("finds the table for 活跃用户 by keyboard", async ({ page }) => {
+  await page.goto("/jobs");
+  await expect(page.getByRole("heading", { name: "Jobs" })).toBeVisible();
+  await page.keyboard.press("/");
+  await page.getByRole("textbox", { name: "Search" }).fill("活跃用户");
+  await expect(page.getByRole("button", { name: /ads_active_user_count/ })).toBeVisible();
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("ads_active_user_count");
+});
+
+test("shows what changed between a job's versions, and where SQL can't be parsed", async ({
+  page,
+  server,
+}) => {
+  await server.submit("daily/report.sql", "create table lab.report as select 1 as one;");
+  await server.submit(
+    "daily/report.sql",
+    "create table lab.report as select 2 as two;\nselect '金额' from from;",
+  );
+  await page.goto("/jobs?project=tests");
+  await page.getByRole("link", { name: "daily/report.sql" }).click();
+  await page.getByRole("link", { name: /^Versions/ }).click();
+  await expect(page.locator('[data-sign="-"]')).toContainText("1 as one");
+  await expect(page.locator('[data-sign="+"]').first()).toContainText("2 as two");
+  await page.getByRole("link", { name: /^Diagnostics/ }).click();
+  await page.getByRole("link", { name: "daily/report.sql:2" }).click();
+  await expect(page.locator("[data-lit]")).toHaveText("select '金额' from from;");
+});
+
+test("shows markup in a comment as text", async ({ page, server }) => {
+  const comment = "<img src=x onerror=alert(1)>";
+  await server.submit(
+    "markup.sql",
+    `create table lab.markup (a int comment '${comment}') comment '${comment}';`,
+  );
+  await page.goto("/assets/lab.markup");
+  await expect(page.getByText(comment)).toHaveCount(2);
+});
+
+test("adds a user, who sees only what their role allows", async ({ page }) => {
+  await page.goto("/users");
+  await page.getByRole("button", { name: "Add user" }).click();
+  await page.getByLabel("Username").fill("reader");
+  await page.locator("[name=password]").fill(PASSWORD);
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("row", { name: /^reader Viewer/ })).toBeVisible();
+
+  await page.getByRole("button", { name: "admin", exact: true }).click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await page.getByLabel("Username").fill("reader");
+  await page.getByLabel("Password", { exact: true }).fill(PASSWORD);
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("Your role does not allow this")).toBeVisible();
+  await expect(page.getByRole("link", { name: "Catalog" })).toBeVisible();
+  await expect(page.getByRole("link", { name: "Users" })).toBeHidden();
+});
+
+test("issues a token, revokes it and finds both in the audit log", async ({ page, request }) => {
+  await page.goto("/tokens");
+  await page.getByRole("button", { name: "New token" }).click();
+  await page.getByRole("textbox", { name: "Name" }).fill("nightly");
+  await page.getByRole("button", { name: "Create" }).click();
+  const headers = {
+    Authorization: `Bearer ${await page.getByRole("dialog").locator("pre").innerText()}`,
+  };
+  expect((await request.get("/api/v1/me", { headers })).status()).toBe(200);
+  await page.getByRole("button", { name: "Done" }).click();
+  await page.getByRole("button", { name: "Revoke nightly" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
+  await expect(page.getByRole("cell", { name: "nightly", exact: true })).toBeHidden();
+  expect((await request.get("/api/v1/me", { headers })).status()).toBe(401);
+
+  await page.getByRole("link", { name: "Audit" }).click();
+  await expect(page.getByRole("row", { name: /nightly/ })).toHaveText([
+    /Token revoked/,
+    /Token created/,
+  ]);
+});

@@ -1,0 +1,11 @@
+import { House, KeyRound, Library, ScrollText, Users, Workflow } from "lucide-react";
+
+/** The side bar, in order. `label` is a key of the common messages' `nav`. */
+export const NAVIGATION = [
+  { to: "/", label: "home", icon: House, needs: "read" },
+  { to: "/catalog", label: "catalog", icon: Library, needs: "read" },
+  { to: "/jobs", label: "jobs", icon: Workflow, needs: "read" },
+  { to: "/audit", label: "audit", icon: ScrollText, needs: "audit" },
+  { to: "/users", label: "users", icon: Users, needs: "administer" },
+  { to: "/tokens", label: "tokens", icon: KeyRound, needs: "administer" },
+] as const;

@@ -1,0 +1,38 @@
+import { createRouter } from "@tanstack/react-router";
+
+import { Failure, Loading, NoSuchPage } from "@/components/states";
+import { accountRoutes } from "@/features/accounts/routes";
+import { assetRoutes } from "@/features/asset/routes";
+import { auditRoute } from "@/features/audit/routes";
+import { catalogRoutes } from "@/features/catalog/routes";
+import { homeRoute } from "@/features/home/routes";
+import { jobRoutes } from "@/features/jobs/routes";
+
+import { parseQuery, stringifyQuery } from "./params";
+import { root } from "./root";
+
+export const router = createRouter({
+  routeTree: root.addChildren([
+    homeRoute,
+    ...catalogRoutes,
+    assetRoutes,
+    ...jobRoutes,
+    auditRoute,
+    ...accountRoutes,
+  ]),
+  parseSearch: parseQuery,
+  stringifySearch: stringifyQuery,
+  pathParamsAllowedCharacters: [":"],
+  defaultPreload: "intent",
+  scrollRestoration: true,
+  scrollToTopSelectors: ["#content"],
+  defaultPendingComponent: () => <Loading />,
+  defaultErrorComponent: ({ error }) => <Failure error={error} retry={() => location.reload()} />,
+  defaultNotFoundComponent: NoSuchPage,
+});
+
+declare module "@tanstack/react-router" {
+  interface Register {
+    router: typeof router;
+  }
+}

@@ -1,0 +1,47 @@
+import { Button, Group, Stack } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Refusal } from "./states";
+
+interface Props {
+  /** Sends the form. `value` reads an input by its name. */
+  submit: (value: (name: string) => string) => Promise<unknown>;
+  label: string;
+  color?: string;
+  onCancel?: () => void;
+  children: ReactNode;
+}
+
+/** A form that shows its progress, and keeps what was typed when it is refused. */
+export function Form({ submit, label, color, onCancel, children }: Props) {
+  const { t } = useTranslation();
+  const sending = useMutation({
+    mutationFn: (data: FormData) => submit((name) => String(data.get(name) ?? "")),
+    gcTime: 0,
+  });
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        sending.mutate(new FormData(event.currentTarget));
+      }}
+    >
+      <Stack>
+        {children}
+        <Refusal error={sending.error} />
+        <Group justify="end" grow={!onCancel} gap="xs" mt={4}>
+          {onCancel && (
+            <Button variant="default" onClick={onCancel}>
+              {t("cancel")}
+            </Button>
+          )}
+          <Button type="submit" color={color} loading={sending.isPending}>
+            {label}
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  );
+}

@@ -1,0 +1,136 @@
+import { Link } from "@tanstack/react-router";
+import {
+  Box,
+  ChartColumn,
+  Columns3,
+  Eye,
+  Folder,
+  LayoutDashboard,
+  Radio,
+  Table2,
+  type LucideIcon,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+
+import { datasetName, layerColor, type AssetSummary } from "@/api/assets";
+import type { Schemas } from "@/api/client";
+import { en } from "@/i18n/messages";
+
+import classes from "./components.module.css";
+
+const ICONS: Record<Schemas["AssetKind"], LucideIcon> = {
+  table: Table2,
+  view: Eye,
+  column: Columns3,
+  path: Folder,
+  topic: Radio,
+  cube: Box,
+  chart: ChartColumn,
+  dashboard: LayoutDashboard,
+};
+
+export function KindIcon({
+  asset,
+  size = 16,
+}: {
+  asset: Pick<AssetSummary, "kind" | "layer">;
+  size?: number;
+}) {
+  const Icon = ICONS[asset.kind];
+  return <Icon size={size} style={{ color: layerColor(asset.layer), flex: "none" }} />;
+}
+
+/** A small coloured label. It is light enough for lists of thousands. */
+export function Tag({
+  color = "var(--muted)",
+  title,
+  children,
+}: {
+  color?: string;
+  title?: string;
+  children: ReactNode;
+}) {
+  return (
+    <span className={classes.tag} style={{ color }} title={title}>
+      {children}
+    </span>
+  );
+}
+
+export function useLayerName(): (layer: string) => string {
+  const { t } = useTranslation();
+  return (layer) => (layer in en.layer ? t(`layer.${layer as keyof typeof en.layer}`) : "");
+}
+
+export function LayerTag({ layer }: { layer?: string | null }) {
+  return layer && <Tag color={layerColor(layer)}>{layer.toUpperCase()}</Tag>;
+}
+
+/** A dataset opens on its page, and a column on its trace. */
+export function assetTarget(asset: AssetSummary) {
+  const params = { name: datasetName(asset) };
+  return asset.column
+    ? ({ to: "/assets/$name/lineage", params, search: { column: asset.column } } as const)
+    : ({ to: "/assets/$name", params } as const);
+}
+
+export function DatasetLink({ name }: { name: string }) {
+  return (
+    <Link to="/assets/$name" params={{ name }} className="link">
+      {name}
+    </Link>
+  );
+}
+
+export function JobLink({ job }: { job: Schemas["JobName"] }) {
+  return (
+    <Link
+      to="/jobs/$project/$name"
+      params={{ project: job.project, name: job.name }}
+      className="link"
+      title={job.project}
+    >
+      {job.name}
+    </Link>
+  );
+}
+
+export function placeText({ file, line, end_line }: Schemas["Place"]): string {
+  return `${file}:${line}${end_line > line ? `–${end_line}` : ""}`;
+}
+
+/** A file and its lines, which opens the job's script with them lit. */
+export function PlaceLink({
+  job,
+  place,
+  revision,
+}: {
+  job: Schemas["JobName"];
+  place: Schemas["Place"];
+  revision?: number;
+}) {
+  const search = { file: place.file, line: place.line, end: place.end_line, revision };
+  return (
+    <Link
+      to="/jobs/$project/$name"
+      params={{ project: job.project, name: job.name }}
+      search={search}
+      className="link mono"
+    >
+      {placeText(place)}
+    </Link>
+  );
+}
+
+export function Time({ value, brief }: { value: string; brief?: boolean }) {
+  const { i18n } = useTranslation();
+  return (
+    <time dateTime={value} title={value} className={classes.time}>
+      {new Date(value).toLocaleString(
+        i18n.language,
+        brief ? { month: "short", day: "numeric" } : { dateStyle: "medium", timeStyle: "short" },
+      )}
+    </time>
+  );
+}

@@ -1,0 +1,119 @@
+import { Alert, Button, EmptyState, Skeleton, Stack } from "@mantine/core";
+import { CircleAlert, Lock, SearchX, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+
+import { ApiError } from "@/api/client";
+
+export function Loading() {
+  const { t } = useTranslation();
+  return (
+    <Stack p="lg" gap="sm" role="status" aria-label={t("loading")}>
+      {["35%", "90%", "75%", "85%"].map((width) => (
+        <Skeleton key={width} height={16} width={width} />
+      ))}
+    </Stack>
+  );
+}
+
+interface EmptyProps {
+  icon?: LucideIcon;
+  title: string;
+  /** What to do about it. */
+  hint?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Empty({ icon: Icon = SearchX, title, hint, children }: EmptyProps) {
+  return (
+    <EmptyState
+      py={48}
+      px="md"
+      size="sm"
+      withIndicatorBackground
+      icon={<Icon />}
+      title={title}
+      description={hint}
+    >
+      {children && <EmptyState.Actions>{children}</EmptyState.Actions>}
+    </EmptyState>
+  );
+}
+
+export function NoSuchPage() {
+  const { t } = useTranslation();
+  return <Empty title={t("error.notFound")} hint={t("error.noPage")} />;
+}
+
+export function Failure({ error, retry }: { error: unknown; retry?: () => void }) {
+  const { t } = useTranslation();
+  if (error instanceof ApiError && error.status === 403) {
+    return <Empty icon={Lock} title={t("error.forbidden")} hint={t("error.askAdmin")} />;
+  }
+  if (error instanceof ApiError && error.status === 404) {
+    return <Empty title={t("error.notFound")} hint={error.message} />;
+  }
+  return (
+    <div role="alert">
+      <Empty icon={CircleAlert} title={t("error.failed")} hint={<Reason error={error} />}>
+        {retry && (
+          <Button variant="default" onClick={retry}>
+            {t("retry")}
+          </Button>
+        )}
+      </Empty>
+    </div>
+  );
+}
+
+/** Why a form was refused. */
+export function Refusal({ error }: { error: Error | null }) {
+  return (
+    error && (
+      <Alert color="red" p="xs" icon={<CircleAlert size={16} />}>
+        <Reason error={error} />
+      </Alert>
+    )
+  );
+}
+
+function Reason({ error }: { error: unknown }) {
+  const { t } = useTranslation();
+  // fetch fails with a TypeError when there is no reply.
+  if (error instanceof TypeError) return t("error.unreachable");
+  return error instanceof Error ? error.message : String(error);
+}
+
+interface LoadedProps<Data> {
+  query: { data: Data | undefined; error: Error | null; refetch: () => unknown };
+  children: (data: Data) => ReactNode;
+}
+
+/** A query's data, or its loading or error state. */
+export function Loaded<Data>({ query, children }: LoadedProps<Data>) {
+  if (query.error) return <Failure error={query.error} retry={() => void query.refetch()} />;
+  return query.data === undefined ? <Loading /> : children(query.data);
+}
+
+interface Paged {
+  hasNextPage: boolean;
+  isFetchingNextPage: boolean;
+  fetchNextPage: () => unknown;
+}
+
+export function LoadMore({ query }: { query: Paged }) {
+  const { t } = useTranslation();
+  return (
+    query.hasNextPage && (
+      <Button
+        variant="subtle"
+        fullWidth
+        radius={0}
+        loading={query.isFetchingNextPage}
+        onClick={() => void query.fetchNextPage()}
+      >
+        {t("loadMore")}
+      </Button>
+    )
+  );
+}

@@ -1,0 +1,3 @@
+export { PasswordPage } from "./PasswordPage";
+export { TokensPage } from "./TokensPage";
+export { UsersPage } from "./UsersPage";

@@ -1,0 +1,80 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link, Navigate, Outlet, useParams } from "@tanstack/react-router";
+import { useTranslation } from "react-i18next";
+
+import { qualifier, shortName } from "@/api/assets";
+import type { Schemas } from "@/api/client";
+import { useCan } from "@/api/permissions";
+import { assetQuery } from "@/api/queries";
+import { DetailHeader, TabCount } from "@/components/DetailHeader";
+import { assetTarget, KindIcon, LayerTag, Tag } from "@/components/labels";
+import { Loaded } from "@/components/states";
+
+export function AssetPage() {
+  const { name } = useParams({ from: "/assets/$name" });
+  return (
+    <Loaded query={useQuery(assetQuery(name))}>
+      {(asset) =>
+        asset.column ? (
+          <Navigate {...assetTarget(asset)} replace />
+        ) : (
+          <>
+            <Header asset={asset} />
+            <Outlet key={name} />
+          </>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Header({ asset }: { asset: Schemas["Asset"] }) {
+  const { t } = useTranslation(["asset", "common"]);
+  const can = useCan();
+  const params = useParams({ from: "/assets/$name" });
+  const { source, schema } = asset;
+  return (
+    <DetailHeader
+      icon={<KindIcon asset={asset} size={20} />}
+      title={shortName(asset)}
+      fullName={asset.name}
+      parent={
+        qualifier(asset) && (
+          <Link to="/catalog" search={{ source, schema: schema || undefined }} className="link">
+            {qualifier(asset)}
+          </Link>
+        )
+      }
+      badges={
+        <>
+          <LayerTag layer={asset.layer} />
+          <Tag>{t(`common:kind.${asset.kind}`)}</Tag>
+        </>
+      }
+      description={asset.comment}
+      tabs={
+        <>
+          <Link
+            to="/assets/$name"
+            params={params}
+            activeOptions={{ exact: true, includeSearch: false }}
+          >
+            {t("columns")}
+            <TabCount count={asset.columns.length} />
+          </Link>
+          <Link to="/assets/$name/lineage" params={params} preload="render">
+            {t("lineage")}
+          </Link>
+          <Link to="/assets/$name/jobs" params={params}>
+            {t("common:nav.jobs")}
+          </Link>
+          {can("audit") && (
+            <Link to="/assets/$name/history" params={params}>
+              {t("history")}
+            </Link>
+          )}
+        </>
+      }
+    />
+  );
+}

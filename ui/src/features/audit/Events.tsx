@@ -1,0 +1,143 @@
+import { Button, Paper, Stack, Text } from "@mantine/core";
+import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useTranslation } from "react-i18next";
+
+import { api, body, type Schemas } from "@/api/client";
+import type { QueryOf } from "@/api/queries";
+import { Dialog } from "@/components/dialogs";
+import { Facts } from "@/components/Facts";
+import { DatasetLink, Time } from "@/components/labels";
+import { DataTable, Section } from "@/components/Page";
+import { Empty, Loaded, LoadMore } from "@/components/states";
+import { TextDiff } from "@/components/TextDiff";
+import { useShown } from "@/components/useShown";
+
+import { ActionTag } from "./ActionTag";
+
+interface Props {
+  filters: QueryOf<"/api/v1/audit">;
+  /** The sequence number of the event whose details are shown. */
+  opened?: number;
+  onOpen: (sequence: number | undefined) => void;
+}
+
+export function Events({ filters, opened, onOpen }: Props) {
+  const { t } = useTranslation(["audit", "common"]);
+  const query = useInfiniteQuery({
+    queryKey: ["audit", filters],
+    queryFn: ({ pageParam: before }) =>
+      body(api.GET("/api/v1/audit", { params: { query: { ...filters, before, limit: 50 } } })),
+    initialPageParam: undefined as number | undefined,
+    getNextPageParam: (page) => page.next,
+    placeholderData: keepPreviousData,
+  });
+  const events = query.data?.pages.flatMap((page) => page.events) ?? [];
+  return (
+    <Section flush>
+      <Loaded query={query}>
+        {() =>
+          events.length ? (
+            <DataTable
+              rows={events}
+              fields={[
+                { title: t("time"), cell: (event) => <Time value={event.time} />, width: 190 },
+                { title: t("actor"), cell: (event) => event.actor },
+                { title: t("action"), cell: (event) => <ActionTag action={event.action} /> },
+                {
+                  title: t("subject"),
+                  cell: (event) => <span className="mono">{event.subject}</span>,
+                },
+                { title: t("revision"), cell: (event) => event.revision, width: 80 },
+                {
+                  title: t("common:field.actions"),
+                  width: 90,
+                  cell: (event) => (
+                    <Button
+                      variant="subtle"
+                      size="compact-sm"
+                      fw={500}
+                      ml={-8}
+                      onClick={() => onOpen(event.sequence)}
+                    >
+                      {t("details")}
+                    </Button>
+                  ),
+                },
+              ]}
+            />
+          ) : (
+            <Empty title={t("nothing")} hint={t("nothingHint")} />
+          )
+        }
+      </Loaded>
+      <LoadMore query={query} />
+      {opened !== undefined && <EventDialog sequence={opened} onClose={() => onOpen(undefined)} />}
+    </Section>
+  );
+}
+
+function EventDialog({ sequence, onClose }: { sequence: number; onClose: () => void }) {
+  const { t } = useTranslation(["audit", "common"]);
+  const query = useQuery({
+    queryKey: ["audit event", sequence],
+    queryFn: () =>
+      body(api.GET("/api/v1/audit", { params: { query: { before: sequence + 1, limit: 1 } } })),
+  });
+  return (
+    <Dialog title={t("event", { sequence })} size="xl" onClose={onClose}>
+      <Loaded query={query}>
+        {({ events: [event] }) =>
+          event?.sequence === sequence ? (
+            <EventDetails event={event} />
+          ) : (
+            <Empty title={t("common:error.notFound")} />
+          )
+        }
+      </Loaded>
+    </Dialog>
+  );
+}
+
+const asText = (value: unknown): string =>
+  value == null ? "" : `${JSON.stringify(value, null, 2)}\n`;
+
+function EventDetails({ event }: { event: Schemas["AuditEvent"] }) {
+  const { t } = useTranslation("audit");
+  const [assets, more] = useShown(event.assets, 10);
+  return (
+    <Stack>
+      <Facts
+        facts={[
+          [t("action"), <ActionTag action={event.action} />],
+          [t("subject"), event.subject],
+          [t("actor"), event.actor],
+          [t("time"), <Time value={event.time} />],
+          [t("revision"), event.revision],
+          [
+            t("assets"),
+            assets.length > 0 && (
+              <>
+                {assets.map((name) => (
+                  <div key={name}>
+                    <DatasetLink name={name} />
+                  </div>
+                ))}
+                {more}
+              </>
+            ),
+          ],
+          [t("hash"), <span className="mono">{event.hash}</span>],
+        ]}
+      />
+      <Text fw={600}>{t("change")}</Text>
+      <Paper withBorder style={{ overflow: "hidden" }}>
+        <TextDiff
+          name={event.subject}
+          before={asText(event.before)}
+          after={asText(event.after)}
+          same={t("noValues")}
+        />
+      </Paper>
+    </Stack>
+  );
+}

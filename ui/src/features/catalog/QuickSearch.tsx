@@ -1,0 +1,94 @@
+import { Kbd, Loader, Text } from "@mantine/core";
+import { useDebouncedValue, useOs } from "@mantine/hooks";
+import { Spotlight, spotlight } from "@mantine/spotlight";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+import { Search } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Schemas } from "@/api/client";
+import { searchQuery } from "@/api/queries";
+import { assetTarget } from "@/components/labels";
+import { Refusal } from "@/components/states";
+
+import { AssetLine, ColumnLine } from "./AssetLine";
+import classes from "./catalog.module.css";
+
+export function QuickSearch() {
+  const { t } = useTranslation("catalog");
+  const isMac = useOs() === "macos";
+  const navigate = useNavigate();
+  const [typed, setTyped] = useState("");
+  const [q] = useDebouncedValue(typed.trim(), 80);
+  const query = useQuery({ ...searchQuery({ q, limit: 6 }), placeholderData: keepPreviousData });
+  const hits = (q && query.data?.hits) || [];
+  const isSettled = q === typed.trim() && !query.isFetching;
+  const seeAll = (): void => void navigate({ to: "/catalog", search: { q: typed.trim() } });
+
+  return (
+    <>
+      <button type="button" className={classes.opener} onClick={spotlight.open}>
+        <Search size={15} />
+        <span>{t("placeholder")}</span>
+        <Kbd size="xs" aria-hidden>
+          {isMac ? "⌘ K" : "Ctrl K"}
+        </Kbd>
+      </button>
+      <Spotlight.Root
+        query={typed}
+        onQueryChange={setTyped}
+        shortcut={["mod + K", "/"]}
+        size={660}
+        lockScroll={false}
+        attributes={{ content: { "aria-label": t("search") } }}
+      >
+        <Spotlight.Search
+          placeholder={t("placeholder")}
+          aria-label={t("search")}
+          leftSection={isSettled ? <Search size={18} /> : <Loader size={16} />}
+        />
+        {typed.trim() && (
+          <Spotlight.ActionsList>
+            <Spotlight.Action className={classes.action} onClick={seeAll}>
+              <Text size="sm" c="var(--accent)">
+                {t("seeAll", { q: typed.trim() })}
+              </Text>
+            </Spotlight.Action>
+            {hits.map((hit) => (
+              <Hit key={hit.name} hit={hit} />
+            ))}
+            {isSettled && !query.error && !hits.length && (
+              <Spotlight.Empty>{t("nothing")}</Spotlight.Empty>
+            )}
+            <Refusal error={query.error} />
+          </Spotlight.ActionsList>
+        )}
+      </Spotlight.Root>
+    </>
+  );
+}
+
+function Hit({ hit }: { hit: Schemas["SearchHit"] }) {
+  const navigate = useNavigate();
+  const trace = (column: string): void =>
+    void navigate({ to: "/assets/$name/lineage", params: { name: hit.name }, search: { column } });
+  return (
+    <>
+      <Spotlight.Action className={classes.action} onClick={() => void navigate(assetTarget(hit))}>
+        <AssetLine asset={hit} />
+      </Spotlight.Action>
+      {hit.columns.slice(0, 2).map((column) => (
+        <Spotlight.Action
+          key={column.name}
+          className={classes.action}
+          pl={46}
+          py={3}
+          onClick={() => trace(column.name)}
+        >
+          <ColumnLine column={column} />
+        </Spotlight.Action>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,15 @@
+import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
+
+import { oneOf, params, text } from "@/app/params";
+import { root } from "@/app/root";
+
+const kind = oneOf("table", "view", "path", "topic", "cube", "chart", "dashboard");
+
+export const catalogRoutes = [
+  createRoute({
+    getParentRoute: () => root,
+    path: "/catalog",
+    validateSearch: params({ q: text, kind, layer: text, source: text, schema: text }),
+    component: lazyRouteComponent(() => import("./CatalogPage"), "CatalogPage"),
+  }),
+] as const;

@@ -1,0 +1,85 @@
+import { Group, NativeSelect, SegmentedControl } from "@mantine/core";
+import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useNavigate, useSearch } from "@tanstack/react-router";
+import { Workflow } from "lucide-react";
+import { useTranslation } from "react-i18next";
+
+import { api, body } from "@/api/client";
+import { summaryQuery } from "@/api/queries";
+import { JobLink } from "@/components/labels";
+import { DataTable, Page, Section } from "@/components/Page";
+import { Empty, Loaded, LoadMore } from "@/components/states";
+
+import { STATUSES, StatusTag } from "./StatusTag";
+
+export function JobsPage() {
+  const { t } = useTranslation(["jobs", "common"]);
+  const filters = useSearch({ from: "/jobs" });
+  const query = useInfiniteQuery({
+    queryKey: ["jobs", filters],
+    queryFn: ({ pageParam: after }) =>
+      body(api.GET("/api/v1/jobs", { params: { query: { ...filters, after } } })),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next,
+    placeholderData: keepPreviousData,
+  });
+  const jobs = query.data?.pages.flatMap((page) => page.jobs) ?? [];
+  return (
+    <Page title={t("common:nav.jobs")} description={t("hint")} actions={<Filters />}>
+      <Section flush>
+        <Loaded query={query}>
+          {() =>
+            jobs.length ? (
+              <DataTable
+                rows={jobs}
+                fields={[
+                  { title: t("common:field.name"), cell: (job) => <JobLink job={job} /> },
+                  { title: t("project"), cell: (job) => job.project },
+                  { title: t("version"), cell: (job) => job.version, width: 100 },
+                  {
+                    title: t("lineage"),
+                    cell: (job) => <StatusTag status={job.status} />,
+                    width: 140,
+                  },
+                ]}
+              />
+            ) : (
+              <Empty icon={Workflow} title={t("nothing")} hint={t("nothingHint")} />
+            )
+          }
+        </Loaded>
+        <LoadMore query={query} />
+      </Section>
+    </Page>
+  );
+}
+
+function Filters() {
+  const { t } = useTranslation(["jobs", "common"]);
+  const { project, status } = useSearch({ from: "/jobs" });
+  const navigate = useNavigate({ from: "/jobs" });
+  const projects = useQuery(summaryQuery).data?.projects.map(({ name }) => name) ?? [];
+  return (
+    <Group gap="sm">
+      <NativeSelect
+        aria-label={t("project")}
+        value={project ?? ""}
+        data={[{ value: "", label: t("allProjects") }, ...projects]}
+        onChange={(event) =>
+          void navigate({ search: { status, project: event.currentTarget.value || undefined } })
+        }
+      />
+      <SegmentedControl
+        aria-label={t("lineage")}
+        value={status ?? "all"}
+        data={[
+          { value: "all", label: t("common:all") },
+          ...STATUSES.map((value) => ({ value, label: t(`status.${value}`) })),
+        ]}
+        onChange={(value) =>
+          void navigate({ search: { project, status: STATUSES.find((known) => known === value) } })
+        }
+      />
+    </Group>
+  );
+}

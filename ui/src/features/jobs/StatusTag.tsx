@@ -1,0 +1,16 @@
+import { useTranslation } from "react-i18next";
+
+import type { Schemas } from "@/api/client";
+import { Tag } from "@/components/labels";
+
+export const STATUSES = ["complete", "partial", "failed"] as const;
+export const STATUS_COLORS = {
+  complete: "var(--good)",
+  partial: "var(--warn)",
+  failed: "var(--bad)",
+};
+
+export function StatusTag({ status }: { status: Schemas["JobStatus"] }) {
+  const { t } = useTranslation("jobs");
+  return <Tag color={STATUS_COLORS[status]}>{t(`status.${status}`)}</Tag>;
+}

@@ -1,0 +1,28 @@
+import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
+
+import { oneOf, params, text, whole } from "@/app/params";
+import { root } from "@/app/root";
+
+const pages = () => import("./jobs");
+
+export const jobRoutes = [
+  createRoute({
+    getParentRoute: () => root,
+    path: "/jobs",
+    validateSearch: params({ project: text, status: oneOf("complete", "partial", "failed") }),
+    component: lazyRouteComponent(pages, "JobsPage"),
+  }),
+  createRoute({
+    getParentRoute: () => root,
+    path: "/jobs/$project/$name",
+    validateSearch: params({
+      tab: oneOf("diagnostics", "versions"),
+      file: text,
+      line: whole,
+      end: whole,
+      revision: whole,
+      version: whole,
+    }),
+    component: lazyRouteComponent(pages, "JobPage"),
+  }),
+] as const;

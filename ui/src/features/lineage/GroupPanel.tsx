@@ -1,0 +1,80 @@
+import { Button, CloseButton, TextInput } from "@mantine/core";
+import { Search } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import { DatasetLink, LayerTag } from "@/components/labels";
+import { matches } from "@/components/matches";
+import { DataTable } from "@/components/Page";
+import { useShown } from "@/components/useShown";
+
+import { MAX_BOXES, type Group } from "./folding";
+import type { Graph } from "./graph";
+import classes from "./lineage.module.css";
+import { useActions } from "./useView";
+
+export function GroupPanel({ group, graph }: { group: Group; graph: Graph }) {
+  const { t } = useTranslation(["lineage", "common"]);
+  const { change } = useActions();
+  const [typed, setTyped] = useState("");
+  const assetOf = (name: string) => graph.nodes.get(name)?.asset;
+  const [names, more] = useShown(
+    group.members.filter((name) => matches(typed, name, assetOf(name)?.comment)),
+    30,
+  );
+  const show = (name: string): void => change(({ show = [] }) => ({ show: [...show, name] }));
+  const title = t(`more.${group.side}`, { count: group.members.length });
+  return (
+    <section className={classes.panel} aria-label={title}>
+      <div className={classes.pane}>
+        <div className={classes.paneHead}>
+          <h2>{title}</h2>
+          <TextInput
+            size="xs"
+            w={260}
+            type="search"
+            autoFocus
+            aria-label={t("filter")}
+            placeholder={t("filter")}
+            leftSection={<Search size={14} />}
+            value={typed}
+            onChange={(event) => setTyped(event.currentTarget.value)}
+          />
+          {group.members.length < MAX_BOXES && (
+            <Button variant="default" size="xs" onClick={() => show(group.id)}>
+              {t("common:showAll", { count: group.members.length })}
+            </Button>
+          )}
+          <CloseButton
+            ml="auto"
+            aria-label={t("common:close")}
+            onClick={() => change({ group: undefined })}
+          />
+        </div>
+        <div className={classes.scroller}>
+          <DataTable
+            rows={names}
+            fields={[
+              { title: t("common:field.name"), cell: (name) => <DatasetLink name={name} /> },
+              {
+                title: t("common:field.layer"),
+                cell: (name) => <LayerTag layer={assetOf(name)?.layer} />,
+              },
+              { title: t("common:field.comment"), cell: (name) => assetOf(name)?.comment },
+              {
+                title: t("common:field.actions"),
+                width: 160,
+                cell: (name) => (
+                  <Button variant="subtle" size="compact-xs" ml={-7} onClick={() => show(name)}>
+                    {t("addToGraph")}
+                  </Button>
+                ),
+              },
+            ]}
+          />
+          {more}
+        </div>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,81 @@
+import { Group, TextInput } from "@mantine/core";
+import { Link } from "@tanstack/react-router";
+import { Search } from "lucide-react";
+import { useMemo, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import { assetTarget, JobLink, KindIcon, LayerTag, Tag } from "@/components/labels";
+import { matches } from "@/components/matches";
+import { DataTable } from "@/components/Page";
+import { Empty } from "@/components/states";
+import { useShown } from "@/components/useShown";
+
+import type { Graph } from "./graph";
+import { impactOf, type Impact } from "./impact";
+import classes from "./lineage.module.css";
+import { LINK_COLORS } from "./Links";
+
+export function ImpactTable({ graph, centre }: { graph: Graph; centre: string }) {
+  const { t } = useTranslation(["lineage", "common"]);
+  const [typed, setTyped] = useState("");
+  const all = useMemo(() => impactOf(graph, centre), [graph, centre]);
+  const [rows, more] = useShown(
+    all.filter(({ node: { asset } }) => matches(typed, asset.name, asset.comment)),
+    60,
+  );
+
+  const name = ({ node: { asset, change }, edges }: Impact) => (
+    <Group gap={8}>
+      <KindIcon asset={asset} size={15} />
+      <Link {...assetTarget(asset)} className="link">
+        {asset.name}
+      </Link>
+      {[...new Set(edges.map(({ kind }) => kind))].map(
+        (kind) => kind !== "table" && <Tag key={kind}>{t(`kind.${kind}`)}</Tag>,
+      )}
+      {change && <Tag color={`var(${LINK_COLORS[change]})`}>{t(`change.${change}`)}</Tag>}
+    </Group>
+  );
+  const jobs = ({ jobs }: Impact) => (
+    <>
+      {jobs.slice(0, 3).map((job) => (
+        <div key={`${job.project}/${job.name}`}>
+          <JobLink job={job} />
+        </div>
+      ))}
+      {jobs.length > 3 && `+${jobs.length - 3}`}
+    </>
+  );
+  return (
+    <div className={classes.scroller}>
+      <TextInput
+        size="xs"
+        w={300}
+        mx={20}
+        my="xs"
+        type="search"
+        aria-label={t("filter")}
+        placeholder={t("filter")}
+        leftSection={<Search size={14} />}
+        value={typed}
+        onChange={(event) => setTyped(event.currentTarget.value)}
+      />
+      <DataTable
+        rows={rows}
+        fields={[
+          { title: t("direction"), cell: ({ side }) => t(side), width: 120 },
+          { title: t("distance"), cell: ({ distance }) => distance, width: 70 },
+          { title: t("common:field.name"), cell: name },
+          {
+            title: t("common:field.layer"),
+            cell: ({ node }) => <LayerTag layer={node.asset.layer} />,
+          },
+          { title: t("common:field.comment"), cell: ({ node }) => node.asset.comment },
+          { title: t("common:nav.jobs"), cell: jobs },
+        ]}
+      />
+      {!rows.length && <Empty title={t(all.length ? "noMatch" : "isolated")} />}
+      {more}
+    </div>
+  );
+}

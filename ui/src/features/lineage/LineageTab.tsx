@@ -1,0 +1,101 @@
+import { useMemo, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Empty, Loaded } from "@/components/states";
+import { useAsset } from "@/features/asset/useAsset";
+
+import { Canvas } from "./Canvas";
+import { ExportMenu } from "./ExportMenu";
+import type { Graph } from "./graph";
+import { GroupPanel } from "./GroupPanel";
+import { HopsPanel } from "./HopsPanel";
+import { ImpactTable } from "./ImpactTable";
+import classes from "./lineage.module.css";
+import { buildScene } from "./scene";
+import { StatusBar } from "./StatusBar";
+import { Toolbar } from "./Toolbar";
+import { useDrawing } from "./useDrawing";
+import { useGraph, useOpenColumns } from "./useGraph";
+import { ActionsContext, useNewActions, useView } from "./useView";
+
+export function LineageTab() {
+  const { t } = useTranslation("lineage");
+  const asset = useAsset();
+  const view = useView();
+  const query = useGraph(asset.name, view);
+  // The export menu needs the drawing, but stands in the tool bar, which is there before it.
+  const [menuSlot, setMenuSlot] = useState<HTMLElement | null>(null);
+  return (
+    <ActionsContext value={useNewActions()}>
+      <div className={classes.tab} aria-busy={query.isFetching}>
+        <Toolbar asset={asset} isLoading={query.isFetching} slot={setMenuSlot} />
+        <Loaded query={query}>
+          {(answer) =>
+            answer.graph.nodes.size ? (
+              <Explorer {...answer} menuSlot={menuSlot} />
+            ) : (
+              <Empty title={t("notYet", { date: view.asOf })} hint={t("notYetHint")} />
+            )
+          }
+        </Loaded>
+      </div>
+    </ActionsContext>
+  );
+}
+
+interface Props {
+  graph: Graph;
+  centre: string;
+  question: string;
+  menuSlot: HTMLElement | null;
+}
+
+function Explorer({ graph, centre, question, menuSlot }: Props) {
+  const view = useView();
+  const { show, jobs, foldTmp } = view;
+  const columns = useOpenColumns(view);
+  const scene = useMemo(
+    () => buildScene(graph, centre, { show, jobs, foldTmp }, columns.data),
+    [graph, centre, show, jobs, foldTmp, columns.data],
+  );
+  const [tidied, setTidied] = useState(0);
+  const drawing = useDrawing(scene, [question, jobs, foldTmp, tidied].join());
+  const group = scene.boxes.find((box) => box.id === view.group);
+  const link = scene.links.find(({ id }) => id === view.link);
+  const isTrace = scene.centre !== scene.centreBox;
+
+  function lowerPanel() {
+    if (group?.type === "group") return <GroupPanel key={group.id} group={group} graph={graph} />;
+    const edges = isTrace ? [...graph.edges.values()] : link?.edges;
+    return (
+      !!edges?.length && (
+        <HopsPanel
+          key={isTrace ? centre : link?.id}
+          graph={graph}
+          edges={edges}
+          chosen={link?.edges[0]?.id ?? view.link}
+          isTrace={isTrace}
+        />
+      )
+    );
+  }
+
+  return (
+    <>
+      <ExportMenu slot={menuSlot} graph={graph} drawing={drawing} />
+      {view.table ? (
+        <ImpactTable graph={graph} centre={centre} />
+      ) : (
+        <>
+          <div className={classes.stage}>
+            <Loaded query={{ ...columns, data: drawing }}>
+              {(drawing) => <Canvas drawing={drawing} onTidy={() => setTidied(tidied + 1)} />}
+            </Loaded>
+          </div>
+          {lowerPanel()}
+        </>
+      )}
+      <StatusBar graph={graph} scene={scene} />
+    </>
+  );
+}

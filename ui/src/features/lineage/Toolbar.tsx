@@ -1,0 +1,137 @@
+import { Checkbox, Group, Loader, NativeSelect, SegmentedControl, Select } from "@mantine/core";
+import { Spline } from "lucide-react";
+import { useMemo } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Schemas } from "@/api/client";
+import { matches } from "@/components/matches";
+import { UrlInput } from "@/components/UrlInput";
+
+import classes from "./lineage.module.css";
+import { useActions, useView } from "./useView";
+import { depthOf, readView } from "./view";
+
+const DEPTHS = ["1", "2", "3", "5", "all"] as const;
+
+interface Props {
+  asset: Schemas["Asset"];
+  isLoading: boolean;
+  /** Is given the element at the bar's end. */
+  slot: (element: HTMLElement | null) => void;
+}
+
+export function Toolbar({ asset, isLoading, slot }: Props) {
+  const { t } = useTranslation(["lineage", "common"]);
+  const view = useView();
+  const { change } = useActions();
+  const toggle = (key: "rows" | "jobs" | "foldTmp" | "diff") => (
+    <Checkbox
+      size="xs"
+      label={t(`options.${key}`)}
+      checked={!!view[key]}
+      onChange={(event) => change({ [key]: event.currentTarget.checked || undefined })}
+    />
+  );
+  return (
+    <Group className={classes.toolbar} gap="8px 12px">
+      <ColumnPicker asset={asset} />
+      <SegmentedControl
+        size="xs"
+        aria-label={t("direction")}
+        value={view.direction ?? "both"}
+        data={(["upstream", "both", "downstream"] as const).map((value) => ({
+          value,
+          label: t(value),
+        }))}
+        onChange={(direction) => change({ direction: readView({ direction }).direction })}
+      />
+      <NativeSelect
+        size="xs"
+        aria-label={t("depth")}
+        value={depthOf(view)}
+        data={DEPTHS.map((value) => ({
+          value,
+          label: value === "all" ? t("allHops") : t("hops", { count: Number(value) }),
+        }))}
+        onChange={(event) =>
+          change({ depth: readView({ depth: event.currentTarget.value }).depth, expand: undefined })
+        }
+      />
+      {toggle(view.column ? "rows" : "jobs")}
+      {toggle("foldTmp")}
+      <Group gap={6} component="label" fz="xs">
+        {t("asOf")}
+        <AsOf />
+      </Group>
+      {view.asOf && toggle("diff")}
+      <Group gap="xs" ml="auto">
+        {isLoading && <Loader size={14} role="status" aria-label={t("common:loading")} />}
+        <SegmentedControl
+          size="xs"
+          aria-label={t("showAs")}
+          value={view.table ? "table" : "graph"}
+          data={[
+            { value: "graph", label: t("graph") },
+            { value: "table", label: t("table") },
+          ]}
+          onChange={(value) => change({ table: value === "table" || undefined })}
+        />
+        <div ref={slot} className={classes.slot} />
+      </Group>
+    </Group>
+  );
+}
+
+function AsOf() {
+  const { asOf } = useView();
+  const { change } = useActions();
+  // While a year is being typed it is 0002, then 0020, then 0202.
+  const pick = (date: string | undefined): void => {
+    if (!date?.startsWith("0")) change({ asOf: date });
+  };
+  return <UrlInput size="xs" type="date" max="9999-12-31" value={asOf} onChange={pick} />;
+}
+
+function ColumnPicker({ asset }: { asset: Schemas["Asset"] }) {
+  const { t } = useTranslation("lineage");
+  const { column } = useView();
+  const { centreOn } = useActions();
+  const comments = useMemo(
+    () => new Map(asset.columns.map(({ name, comment }) => [name, comment])),
+    [asset],
+  );
+  const names = useMemo(() => [...comments.keys()], [comments]);
+  return (
+    <Select
+      size="xs"
+      w={236}
+      searchable
+      clearable
+      allowDeselect={false}
+      aria-label={t("traceColumn")}
+      placeholder={t("traceColumn")}
+      leftSection={<Spline size={14} />}
+      clearButtonProps={{ "aria-label": t("stopTracing"), "aria-hidden": false, tabIndex: 0 }}
+      comboboxProps={{ width: 360, position: "bottom-start", shadow: "md", keepMounted: false }}
+      withScrollArea={false}
+      styles={{ dropdown: { maxHeight: 320, overflowY: "auto" } }}
+      nothingFoundMessage={t("noColumn")}
+      data={names}
+      value={column ?? null}
+      onChange={(column) => centreOn(asset.name, column ?? undefined)}
+      filter={({ options, search }) =>
+        options
+          .filter(
+            (option) =>
+              "value" in option && matches(search, option.value, comments.get(option.value)),
+          )
+          .slice(0, 100)
+      }
+      renderOption={({ option }) => (
+        <span className={classes.option}>
+          {option.value} <small>{comments.get(option.value)}</small>
+        </span>
+      )}
+    />
+  );
+}

@@ -1,0 +1,5 @@
+import { expose } from "comlink";
+
+import { layOut } from "./layOut";
+
+expose(layOut);
