@@ -1,5 +1,6 @@
 //! The command line. Each command is a module with its `Args` and a `run`.
 
+mod analyze;
 pub mod folder;
 
 use std::process::ExitCode;
@@ -17,11 +18,16 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Prints the lineage of SQL files, scripts and scheduler projects, with no server.
+    Analyze(analyze::Args),
+}
 
 impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
-        match self {}
+        match self {
+            Self::Analyze(args) => analyze::run(&args),
+        }
     }
 }
 

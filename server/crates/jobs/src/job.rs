@@ -3,7 +3,7 @@ use std::fmt::{self, Write as _};
 use std::sync::Arc;
 
 use crate::pending_sql::Dialect;
-use catchment_model::{Cause, Dataset, Definition, Diagnostic, Name, Place, Severity, SourceMap};
+use catchment_model::{Cause, Dataset, Diagnostic, Name, Place, Severity, SourceMap};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -145,8 +145,6 @@ pub enum Task {
     Sql(SqlScript),
     Transfer(Box<Transfer>),
     Declared(Declared),
-    /// A definition that is not written in SQL, such as a dbt source's.
-    Define(Definition),
 }
 
 impl Task {
@@ -187,7 +185,6 @@ impl Task {
                 [input, bytes(&(&transfer.output, transfer.matching))].concat()
             }
             Self::Declared(declared) => bytes(&(&declared.reads, &declared.writes)),
-            Self::Define(table) => bytes(&(&table.dataset, &table.columns)),
         }
     }
 }
@@ -265,7 +262,7 @@ pub enum Field {
     Computed {
         name: Name,
         expression: String,
-        uses: Vec<Name>,
+        uses: Vec<Field>,
         aggregates: bool,
     },
 }

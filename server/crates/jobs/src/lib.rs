@@ -5,6 +5,7 @@
 //! resolved against each other's definitions.
 
 mod coverage;
+mod formats;
 mod job;
 mod kinds;
 mod linker;
@@ -13,8 +14,10 @@ mod read;
 mod resolve;
 pub mod secrets;
 mod settings;
+mod shell;
 mod text;
 mod threads;
+mod tools;
 
 pub use coverage::{Coverage, JobStatus};
 pub use job::{

@@ -82,6 +82,23 @@ pub(crate) struct Effects {
     pub sql: Option<String>,
 }
 
+impl Effects {
+    pub fn names_tables(&self) -> bool {
+        !self.reads.is_empty() || !self.writes.is_empty()
+    }
+
+    /// Whether the value of this option is used.
+    pub fn mentions(&self, option: &str) -> bool {
+        let mut templates = self
+            .reads
+            .iter()
+            .chain(&self.writes)
+            .chain(&self.waits_for)
+            .chain(&self.sql);
+        templates.any(|template| template.contains(&format!("${{{option}}}")))
+    }
+}
+
 /// The settings that hold for one file.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FileSettings {

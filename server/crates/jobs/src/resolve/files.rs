@@ -7,7 +7,7 @@ use catchment_model::{
     Diagnostic, Origin, Place, Read, Resolution, Severity, Step, StepKind, Write,
 };
 
-use super::{Lookup, columns};
+use super::{Lookup, columns, hbase};
 use crate::Matching;
 
 /// What reading or writing a name really reads or writes.
@@ -85,6 +85,14 @@ pub(super) fn define(resolution: &mut Resolution, tables: Vec<Definition>) {
             .find(|own| own.dataset == table.dataset)
         {
             Some(own) if table.origin < own.origin => *own = table,
+            Some(own) if own.origin == table.origin && own.place == table.place => {
+                let others: Vec<_> = table
+                    .columns
+                    .into_iter()
+                    .filter(|column| own.position(&column.name).is_none())
+                    .collect();
+                own.columns.extend(others);
+            }
             Some(_) => {}
             None => resolution.definitions.push(table),
         }
@@ -118,7 +126,7 @@ pub(super) fn join_paths_to_tables(resolution: &mut Resolution, catalog: &dyn Ca
     for step in &mut steps {
         match step.kind {
             StepKind::Load => joiner.load(step),
-            StepKind::Insert => joiner.write_directories(step),
+            StepKind::Insert => joiner.insert(step),
             _ => {}
         }
     }
@@ -137,7 +145,16 @@ impl Joiner<'_> {
         let [write] = &mut step.writes[..] else {
             return;
         };
-        let target = self.definition(&write.dataset);
+        let mut target = self.definition(&write.dataset);
+        // A load that lists its columns puts the file's values there, in order.
+        if !write.columns.is_empty() && write.columns.iter().all(|listed| listed.sources.is_empty())
+        {
+            target = Some(Arc::new(definition_of(
+                &write.dataset,
+                &std::mem::take(&mut write.columns),
+                &step.place,
+            )));
+        }
         let mut reads = Vec::new();
         for read in std::mem::take(&mut step.reads) {
             if read.dataset.kind != DatasetKind::Path || !write.columns.is_empty() {
@@ -167,10 +184,13 @@ impl Joiner<'_> {
         step.reads = reads;
     }
 
-    fn write_directories(&mut self, step: &mut Step) {
+    fn insert(&mut self, step: &mut Step) {
         for write in std::mem::take(&mut step.writes) {
             if write.dataset.kind != DatasetKind::Path {
-                step.writes.push(write);
+                let in_hbase = self
+                    .definition(&write.dataset)
+                    .and_then(|table| hbase::write_through(&write, &table));
+                step.writes.extend([write].into_iter().chain(in_hbase));
                 continue;
             }
             for holder in holders(&write.dataset, self) {

@@ -2,6 +2,7 @@
 
 mod columns;
 mod files;
+mod hbase;
 mod transfer;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use catchment_model::{
     Catalog, Dataset, Definition, Origin, Place, Read, Resolution, SourceMap, Step, StepKind, Write,
 };
 
+pub(crate) use self::hbase::hbase_table;
 use crate::{Declared, Job, SqlScript, Task, secrets};
 
 /// The source of MySQL's tables, unless the settings name another.
@@ -31,12 +33,14 @@ pub fn resolve(job: &Job, catalog: &dyn Catalog) -> Resolution {
                 let step = declared_step(declared, &mut analyzer);
                 analyzer.push_step(step);
             }
-            Task::Define(table) => made.push(table.clone()),
         }
     }
     let mut resolution = analyzer.finish();
     files::define(&mut resolution, made);
     files::join_paths_to_tables(&mut resolution, catalog);
+    resolution
+        .steps
+        .extend(resolution.definitions.iter().filter_map(hbase::view_of));
     for table in &mut resolution.definitions {
         if job.is_documentation {
             table.origin = table.origin.max(Origin::Markdown);

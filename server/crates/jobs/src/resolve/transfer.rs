@@ -3,7 +3,7 @@
 use crate::pending_sql::Analyzer;
 use catchment_model::{
     Cause, ColumnLineage, Dataset, DatasetKind, Definition, Diagnostic, Name, Origin,
-    PartitionFilter, RowEdge, Severity, Step, StepKind, ValueEdge, ValueKind, Write,
+    PartitionFilter, RowEdge, Severity, Step, StepKind, ValueKind, Write,
 };
 
 use super::files::{self, Holder};
@@ -114,7 +114,12 @@ impl Resolver<'_, '_> {
         ))
     }
 
-    fn values_of(&self, holder: &Holder, fields: Option<&Vec<Field>>, is_by_path: bool) -> Values {
+    fn values_of(
+        &mut self,
+        holder: &Holder,
+        fields: Option<&Vec<Field>>,
+        is_by_path: bool,
+    ) -> Values {
         let (dataset, place) = (&holder.dataset, &self.transfer.place);
         let names = holder.definition.as_ref().map(|table| match is_by_path {
             true => columns::stored(table),
@@ -124,52 +129,82 @@ impl Resolver<'_, '_> {
                 .map(|column| column.name.clone())
                 .collect(),
         });
-        let value = |field: &Field| {
-            let name = match field {
-                Field::Named(name) => name,
-                Field::At(position) => match names.as_ref()?.get(*position) {
-                    Some(name) => name,
-                    None => {
-                        return Some(ColumnLineage {
-                            column: format!("_c{position}").into(),
-                            sources: Vec::new(),
-                        });
-                    }
-                },
-                Field::Computed {
-                    name,
-                    expression,
-                    uses,
-                    aggregates,
-                } => {
-                    let kind = match &uses[..] {
-                        _ if *aggregates => ValueKind::Aggregation,
-                        [only] if only == expression => ValueKind::Identity,
-                        _ => ValueKind::Transformation,
-                    };
-                    let edge = |used| ValueEdge {
-                        kind,
-                        expression: expression.as_str().into(),
-                        ..columns::edge(dataset, used, place)
-                    };
-                    return Some(ColumnLineage {
-                        column: name.clone(),
-                        sources: uses.iter().map(edge).collect(),
-                    });
-                }
-            };
-            Some(ColumnLineage {
-                column: name.clone(),
-                sources: vec![columns::edge(dataset, name, place)],
-            })
-        };
         let values = match fields {
-            Some(fields) => fields.iter().map(value).collect(),
+            Some(fields) => fields
+                .iter()
+                .map(|field| self.value_of(field, holder, names.as_deref()))
+                .collect(),
             None => names
                 .as_ref()
                 .map(|names| columns::copies(dataset, names, place)),
         };
         values.map_or_else(|| Values::AllOf(dataset.clone()), Values::Known)
+    }
+
+    /// None for a position in a dataset whose columns are not known.
+    fn value_of(
+        &mut self,
+        field: &Field,
+        holder: &Holder,
+        names: Option<&[Name]>,
+    ) -> Option<ColumnLineage> {
+        let (dataset, place) = (&holder.dataset, &self.transfer.place);
+        let name = match field {
+            Field::Named(name) => name.clone(),
+            Field::At(position) => names?
+                .get(*position)
+                .cloned()
+                .unwrap_or_else(|| format!("_c{position}").into()),
+            Field::Computed {
+                name,
+                expression,
+                uses,
+                aggregates,
+            } => {
+                let mut sources = Vec::new();
+                for used in uses {
+                    sources.extend(self.value_of(used, holder, names)?.sources);
+                }
+                sources.sort_by(|a, b| a.source.cmp(&b.source));
+                sources.dedup();
+                for edge in &mut sources {
+                    edge.expression = expression.as_str().into();
+                    edge.kind = match expression.chars().all(|c| c.is_alphanumeric() || c == '_') {
+                        _ if *aggregates => ValueKind::Aggregation,
+                        true => ValueKind::Identity,
+                        false => ValueKind::Transformation,
+                    };
+                }
+                return Some(ColumnLineage {
+                    column: name.clone(),
+                    sources,
+                });
+            }
+        };
+        let exists = holder
+            .definition
+            .as_ref()
+            .is_none_or(|table| table.position(&name).is_some());
+        if !exists {
+            let message = format!(
+                "{} takes {name} from {dataset}, which has no such column",
+                self.transfer.tool
+            );
+            self.report(Diagnostic::new(
+                Severity::Warning,
+                Cause::UnknownColumn,
+                place.clone(),
+                message,
+            ));
+        }
+        let sources = exists
+            .then(|| columns::edge(dataset, &name, place))
+            .into_iter()
+            .collect();
+        Some(ColumnLineage {
+            column: name,
+            sources,
+        })
     }
 
     fn land(&mut self, values: &Values, holder: &Holder) -> Vec<ColumnLineage> {

@@ -1,0 +1,345 @@
+//! The programs that scripts call, and what each does to data.
+
+mod clients;
+mod connection;
+mod options;
+mod sqoop;
+
+use catchment_model::{Name, Place};
+
+use self::clients::Client;
+pub(crate) use self::connection::Connection;
+use self::options::Options;
+use crate::formats::datax;
+use crate::kinds::{FileKind, base_name};
+use crate::read::{Work, is_statement};
+use crate::settings::Effects;
+use crate::text::{Text, is_known, unknowns};
+use crate::{Input, Matching, Output};
+
+/// One run of a program.
+pub(crate) struct Invocation<'i> {
+    /// Its name, then its arguments.
+    pub words: &'i [Text],
+    pub input: Option<Text>,
+    pub environment: Vec<(&'i str, &'i Text)>,
+    pub folder: &'i str,
+    pub place: &'i Place,
+}
+
+/// Adds what a program does to the job. False if the program is not one of these.
+pub(crate) fn run(work: &mut Work<'_>, call: &Invocation<'_>) -> bool {
+    let name = program_name(&call.words[0]);
+    let arguments = &call.words[1..];
+    let first_operand = arguments.iter().position(|word| !word.starts_with('-'));
+    let plain: Vec<&str> = arguments.iter().map(Text::as_str).collect();
+    if let Some(effects) = work.project.settings.commands.get(name.as_str()) {
+        declared(work, effects, call);
+    } else if let Some(client) = Client::named(&name) {
+        if !plain.contains(&"--service") {
+            client.run(work, call);
+        }
+    } else if name.starts_with("sqoop") && FileKind::of(&name) != FileKind::Shell {
+        sqoop::run(work, &name, call);
+    } else if name == "datax.py" {
+        run_datax(work, call);
+    } else if name.starts_with("python") && FileKind::of(&name) != FileKind::Shell {
+        match first_operand.filter(|_| !plain.contains(&"-c") && !plain.contains(&"-m")) {
+            Some(at) => {
+                return run(
+                    work,
+                    &Invocation {
+                        words: &arguments[at..],
+                        input: None,
+                        environment: Vec::new(),
+                        ..*call
+                    },
+                );
+            }
+            None if call.input.is_some() => work.opaque("Python can't be read", call.place),
+            None => {}
+        }
+    } else if name == "curl" {
+        stream_load(work, call);
+    } else if matches!(
+        (name.as_str(), plain.first()),
+        ("hadoop" | "hdfs", Some(&("fs" | "dfs" | "distcp")))
+    ) {
+        copy_files(work, &plain, call.place);
+    } else if let Some(program) = opaque_program(&name, &plain) {
+        // A program that is declared by its path is a job of its own.
+        let mut files = call
+            .words
+            .iter()
+            .filter_map(|word| work.project.find(word, call.folder));
+        match files.find(|file| {
+            FileKind::of(&file.path) == FileKind::Program
+                && work
+                    .project
+                    .settings
+                    .for_file(&file.path)
+                    .effects
+                    .names_tables()
+        }) {
+            Some(file) => drop(work.calls.insert(file.path.to_string())),
+            None => work.opaque(&format!("{program} can't be read"), call.place),
+        }
+    } else {
+        return false;
+    }
+    true
+}
+
+/// `$HIVE_HOME/bin/hive` is `hive`, and so is a `$hive` or `$HIVE_BIN` that is set elsewhere.
+fn program_name(word: &str) -> String {
+    let name = base_name(word);
+    let variable = unknowns(name)
+        .next()
+        .filter(|variable| variable.len() + 3 == name.len())
+        .map(str::to_lowercase);
+    let tool = variable.map(|variable| {
+        variable
+            .trim_end_matches("_bin")
+            .trim_end_matches("_cmd")
+            .replace('_', "-")
+    });
+    tool.filter(|tool| tool == "sqoop" || Client::named(tool).is_some())
+        .unwrap_or_else(|| name.to_owned())
+}
+
+fn opaque_program(name: &str, arguments: &[&str]) -> Option<String> {
+    let class = arguments
+        .iter()
+        .position(|word| *word == "--class")
+        .and_then(|at| arguments.get(at + 1));
+    let archive = arguments
+        .iter()
+        .find(|word| word.ends_with(".jar") || word.ends_with(".py"))
+        .map(|path| base_name(path));
+    let what = class
+        .copied()
+        .or(archive)
+        .map_or_else(|| name.to_owned(), |code| format!("{name} {code}"));
+    match name {
+        "spark-submit" | "spark2-submit" | "spark3-submit" | "spark-shell" | "pyspark" | "pig"
+        | "kitchen.sh" | "pan.sh" | "Rscript" | "seatunnel.sh" => Some(what),
+        "flink"
+            if arguments
+                .first()
+                .is_some_and(|first| first.starts_with("run")) =>
+        {
+            Some(what)
+        }
+        // Indexing compressed files moves no data.
+        "hadoop" | "yarn"
+            if arguments.first() == Some(&"jar")
+                && !arguments.iter().any(|word| word.ends_with("LzoIndexer")) =>
+        {
+            Some(what)
+        }
+        "java" if archive.is_some() => Some(what),
+        _ if FileKind::of(name) == FileKind::Program => Some(name.to_owned()),
+        _ => None,
+    }
+}
+
+/// A command that is not known says nothing of data, unless it is handed SQL.
+pub(crate) fn unknown_command(work: &mut Work<'_>, words: &[Text], place: &Place) {
+    let name = base_name(&words[0]);
+    let is_for_people = ["log", "mail", "print", "info", "debug"]
+        .iter()
+        .any(|word| name.contains(word));
+    if !is_for_people && words[1..].iter().any(|word| is_statement(word)) {
+        let message = format!(
+            "{name} is given SQL, but is not known to run it: describe it under [commands] in catchment.toml"
+        );
+        work.report(
+            catchment_model::Severity::Warning,
+            catchment_model::Cause::UnsupportedShell,
+            place,
+            message,
+        );
+    }
+}
+
+/// The scripts that come with Hadoop, Kafka and their like, to start and manage them.
+pub(crate) fn is_service_script(path: &str) -> bool {
+    let name = base_name(path);
+    [
+        "start-",
+        "stop-",
+        "kafka-",
+        "zk",
+        "hadoop-",
+        "yarn-",
+        "hbase-",
+        "mr-jobhistory",
+    ]
+    .iter()
+    .any(|start| name.starts_with(start))
+        || matches!(name, "start.sh" | "stop.sh" | "startup.sh" | "shutdown.sh")
+}
+
+pub(crate) fn column_names(list: &str) -> Vec<Name> {
+    let names = list
+        .split(',')
+        .map(|name| name.trim().trim_matches(['`', '"', '\'']).to_lowercase());
+    names
+        .filter(|name| !name.is_empty())
+        .map(Name::from)
+        .collect()
+}
+
+/// A wrapper, as the settings describe it: `$1` is its first argument, and `${name}` its `--name`.
+fn declared(work: &mut Work<'_>, effects: &Effects, call: &Invocation<'_>) {
+    let options = Options::parse(&call.words[1..], |name| {
+        name.len() > 1 || effects.mentions(name)
+    });
+    let argument = |name: &str| match name.parse::<usize>() {
+        Ok(position) => call.words.get(position),
+        Err(_) => options.get(&[name]),
+    };
+    let fill = |template: &String| {
+        let template = (1..=9).fold(template.clone(), |template, at| {
+            template.replace(&format!("${at}"), &format!("${{{at}}}"))
+        });
+        unknowns(&template).fold(template.clone(), |filled, name| {
+            argument(name).map_or(filled.clone(), |value| {
+                filled.replace(&format!("${{{name}}}"), value)
+            })
+        })
+    };
+    let (reads, writes): (Vec<_>, Vec<_>) = (
+        effects.reads.iter().map(fill).collect(),
+        effects.writes.iter().map(fill).collect(),
+    );
+    work.declare(&reads, &writes, call.place);
+    for name in effects.waits_for.iter().map(fill) {
+        let table = work.declared_name(&name, call.place);
+        work.waits_for.extend(table);
+    }
+    if let Some(sql) = effects
+        .sql
+        .as_ref()
+        .and_then(|name| argument(name.trim_matches(['$', '{', '}'])))
+    {
+        let file = (FileKind::of(sql) == FileKind::Sql).then(|| work.contents(sql, call.folder));
+        match file {
+            Some(None) => work.missing_file(sql, call.place),
+            file => work.run_sql(
+                file.flatten().unwrap_or_else(|| sql.clone()),
+                &Connection::default(),
+                Vec::new(),
+            ),
+        }
+    }
+}
+
+fn run_datax(work: &mut Work<'_>, call: &Invocation<'_>) {
+    let options = Options::parse(&call.words[1..], |name| {
+        matches!(
+            name,
+            "p" | "params" | "j" | "jvm" | "m" | "mode" | "jobid" | "loglevel"
+        )
+    });
+    // `-p "-Da=1"` has a value that looks like an option.
+    let all = Text::join(&call.words[1..], " ");
+    let definitions = all
+        .split("-D")
+        .skip(1)
+        .filter_map(|pair| pair.split_once('='));
+    let value_of = |rest: &str| match rest.strip_prefix('\'') {
+        Some(quoted) => quoted.split('\'').next().unwrap_or_default().to_owned(),
+        None => rest
+            .split_whitespace()
+            .next()
+            .unwrap_or_default()
+            .to_owned(),
+    };
+    let variables: Vec<_> = definitions
+        .map(|(name, rest)| (name.to_owned(), value_of(rest)))
+        .collect();
+    let Some(path) = call.words[1..]
+        .iter()
+        .rfind(|word| word.ends_with(".json"))
+        .or(options.operands.last())
+    else {
+        return;
+    };
+    match work.contents(path, call.folder) {
+        Some(job) => datax::read(work, &job, &variables),
+        None => work.missing_file(path, call.place),
+    }
+}
+
+/// `curl -T file http://host/api/db/table/_stream_load`, into Doris or StarRocks.
+fn stream_load(work: &mut Work<'_>, call: &Invocation<'_>) -> Option<()> {
+    let url = call
+        .words
+        .iter()
+        .find_map(|word| word.strip_suffix("/_stream_load"))?;
+    let (server, table) = url.split_once("/api/")?;
+    let options = Options::parse(&call.words[1..], |name| {
+        matches!(name, "T" | "upload-file" | "H" | "header" | "u" | "X")
+    });
+    let header = |name: &str| {
+        options
+            .all(&["H", "header"])
+            .find_map(|header| header.strip_prefix(name)?.trim_start().strip_prefix(':'))
+    };
+    let connection =
+        Connection::of_engine("doris").at(server.rsplit('/').next()?, work.project.settings);
+    let table = work.table(&table.replace('/', "."), &connection, call.place)?;
+    let file = work.path(
+        options
+            .text(&["T", "upload-file"])
+            .filter(|path| *path != "-")?,
+        call.place,
+    )?;
+    let columns = header("columns")
+        .filter(|columns| !columns.contains('='))
+        .map(column_names)
+        .unwrap_or_default();
+    let matching = if header("format").is_some_and(|format| format.trim() == "json") {
+        Matching::ByName
+    } else {
+        Matching::ByPosition
+    };
+    work.transfer(
+        "Stream Load",
+        call.place,
+        Input::Whole(file),
+        Output {
+            columns,
+            ..Output::to(table)
+        },
+        matching,
+    );
+    Some(())
+}
+
+/// `hadoop fs -cp`, `-mv` and `distcp`. One between paths that are not known is let pass: most
+/// only tidy up.
+fn copy_files(work: &mut Work<'_>, arguments: &[&str], place: &Place) -> Option<()> {
+    let [.., from, to] = *arguments else {
+        return None;
+    };
+    let copies = arguments[0] == "distcp" || matches!(arguments[1], "-cp" | "-mv");
+    let (from, to) = (
+        catchment_model::Dataset::path(from),
+        catchment_model::Dataset::path(to),
+    );
+    if copies && arguments.len() > 2 && from != to && is_known(&from.name) && is_known(&to.name) {
+        work.transfer(
+            "hadoop",
+            place,
+            Input::Whole(from),
+            Output {
+                creates: true,
+                ..Output::to(to)
+            },
+            Matching::ByPosition,
+        );
+    }
+    Some(())
+}
