@@ -1,1 +1,24 @@
 //! SQL and schemas in, lineage and diagnostics out.
+//!
+//! A script goes through three stages, a statement at a time:
+//!
+//! - `text` cuts it into statements and puts in its variables.
+//! - `syntax` parses a statement into the little that lineage needs.
+//! - `resolve` binds its names in their scopes, and traces each written column to stored ones.
+
+mod analyzer;
+mod dialect;
+mod fingerprint;
+mod job;
+pub mod limits;
+mod problem;
+mod resolve;
+mod script;
+mod syntax;
+mod text;
+
+pub use analyzer::Analyzer;
+pub use dialect::{Dialect, UnknownDialect};
+pub use fingerprint::fingerprint;
+pub use limits::STACK_SIZE;
+pub use script::Script;

@@ -1,0 +1,80 @@
+use catchment_model::Name;
+use foldhash::HashMap;
+
+use super::flow::Flow;
+use super::relation::Rowset;
+
+/// What one statement of a script leaves for the next.
+pub struct Session {
+    pub schema: Name,
+    /// The source that `USE catalog.schema` chose.
+    pub source: Option<Name>,
+    /// Temporary tables and views, by schema and name. The schema is empty if none was given.
+    temporary: HashMap<(Name, Name), Rowset>,
+    flow: Option<Flow>,
+}
+
+impl Session {
+    pub fn new(schema: &str) -> Self {
+        Self {
+            schema: schema.to_lowercase().into(),
+            source: None,
+            temporary: HashMap::default(),
+            flow: None,
+        }
+    }
+
+    pub(super) fn lend_flow(&mut self) -> Flow {
+        self.flow.take().unwrap_or_else(Flow::new)
+    }
+
+    pub(super) fn return_flow(&mut self, flow: Flow) {
+        self.flow = (!self.temporary.is_empty()).then_some(flow);
+    }
+
+    fn key(parts: &[Name]) -> (Name, Name) {
+        match parts {
+            [.., schema, name]
+                if !matches!(&**schema, "global_temp" | "pg_temp" | "tempdb" | "_session") =>
+            {
+                (schema.clone(), name.clone())
+            }
+            _ => (Name::default(), parts.last().cloned().unwrap_or_default()),
+        }
+    }
+
+    /// The key under which a name is a temporary table, if it is one.
+    fn existing_key(&self, parts: &[Name], bare_means_current: bool) -> Option<(Name, Name)> {
+        if self.temporary.is_empty() {
+            return None;
+        }
+        let (schema, name) = Self::key(parts);
+        let other = match schema.as_str() {
+            "" => self.schema.clone(),
+            current if bare_means_current && current == self.schema => Name::default(),
+            _ => schema.clone(),
+        };
+        [(schema, name.clone()), (other, name)]
+            .into_iter()
+            .find(|key| self.temporary.contains_key(key))
+    }
+
+    /// In Hive a temporary table is in a schema; in Spark `db.t` passes a temporary view `t` by.
+    pub(super) fn temporary(&mut self, parts: &[Name], is_in_schema: bool) -> Option<&mut Rowset> {
+        let key = self.existing_key(parts, is_in_schema)?;
+        self.temporary.get_mut(&key)
+    }
+
+    pub(super) fn remove_temporary(
+        &mut self,
+        parts: &[Name],
+        is_in_schema: bool,
+    ) -> Option<Rowset> {
+        let key = self.existing_key(parts, is_in_schema)?;
+        self.temporary.remove(&key)
+    }
+
+    pub(super) fn set_temporary(&mut self, parts: &[Name], rowset: Rowset) {
+        self.temporary.insert(Self::key(parts), rowset);
+    }
+}

@@ -1,0 +1,123 @@
+//! What `*` and its kin stand for.
+
+use catchment_model::{Cause, Name};
+use fancy_regex::Regex;
+use foldhash::HashSet;
+
+use super::Resolver;
+use super::relation::Output;
+use super::scope::Scope;
+use crate::problem::Span;
+use crate::syntax::ast::{ItemKind, Path, Star};
+
+impl Resolver<'_, '_> {
+    pub(super) fn star(&mut self, star: &Star, span: Span, scope: &Scope) -> Vec<Output> {
+        let mut outputs = self.star_outputs(&star.qualifier, scope);
+        if let Some(pattern) = &star.pattern {
+            match Regex::new(&format!("^(?:{pattern})$")) {
+                Ok(regex) => outputs.retain(|output| {
+                    output
+                        .name()
+                        .is_none_or(|name| regex.is_match(name.as_str()).unwrap_or(false))
+                }),
+                Err(error) => self.warn(
+                    Cause::UnsupportedSql,
+                    span,
+                    format!("the pattern of columns can't be read: {error}"),
+                ),
+            }
+        }
+        if !star.except.is_empty() {
+            let is_relation =
+                |qualifier: &str| scope.entries.iter().any(|entry| entry.name == qualifier);
+            let column = |name: &'_ Name| {
+                name.split_once('.')
+                    .filter(|(qualifier, _)| is_relation(qualifier))
+                    .map_or(name.clone(), |(_, column)| column.into())
+            };
+            let left_out: HashSet<Name> = star.except.iter().map(column).collect();
+            outputs.retain(|output| output.name().is_none_or(|name| !left_out.contains(name)));
+        }
+        if !self.spend((star.replace.len() + star.rename.len()) * outputs.len() / 8) {
+            return outputs;
+        }
+        for item in &star.replace {
+            if let ItemKind::Value(expr, Some(name)) = &item.kind {
+                let replacement =
+                    Output::Named(name.clone(), self.written_value(expr, item.span, scope));
+                match outputs
+                    .iter_mut()
+                    .find(|output| output.name() == Some(name))
+                {
+                    Some(output) => *output = replacement,
+                    None => outputs.push(replacement),
+                }
+            }
+        }
+        for output in &mut outputs {
+            if let Output::Named(name, _) = output
+                && let Some((_, new)) = star.rename.iter().find(|(old, _)| old == name)
+            {
+                *name = new.clone();
+            }
+        }
+        outputs
+    }
+
+    /// The columns of `*`, `t.*` or `struct_column.*`.
+    pub(super) fn star_outputs(&mut self, qualifier: &Path, scope: &Scope) -> Vec<Output> {
+        if qualifier.parts.is_empty() {
+            return self.all_outputs(scope, 0);
+        }
+        let is_whole = |(_, taken): &(_, usize)| *taken == qualifier.parts.len();
+        match scope
+            .chain()
+            .find_map(|level| level.qualified_by(&qualifier.parts).filter(is_whole))
+        {
+            Some((entry, _)) if self.spend(entry.relation.outputs.len()) => {
+                entry.is_used.set(true);
+                entry.relation.outputs.clone()
+            }
+            _ => {
+                let value = self.column(qualifier, scope);
+                self.fields_of(value)
+            }
+        }
+    }
+
+    /// The columns of the entries from `first` on: the keys of `USING` once and first, then the rest.
+    pub(super) fn all_outputs(&mut self, scope: &Scope, first: usize) -> Vec<Output> {
+        let merged = || {
+            scope
+                .merged
+                .iter()
+                .rev()
+                .filter(|merged| merged.entries.start >= first)
+        };
+        let mut listed = HashSet::default();
+        let keys = merged()
+            .flat_map(|merged| &merged.keys)
+            .filter(|key| listed.insert(&key.0));
+        let mut outputs: Vec<_> = keys
+            .map(|(name, node)| Output::Named(name.clone(), *node))
+            .collect();
+        for (at, entry) in scope.visible().skip_while(|(at, _)| *at < first) {
+            if !self.spend(entry.relation.outputs.len() + scope.merged.len()) {
+                break;
+            }
+            entry.is_used.set(true);
+            let merged_here: HashSet<_> = merged()
+                .filter(|merged| merged.entries.contains(&at))
+                .flat_map(|merged| &merged.keys)
+                .map(|key| &key.0)
+                .collect();
+            let is_listed = |output: &&Output| {
+                output
+                    .name()
+                    .is_none_or(|name| merged_here.is_empty() || !merged_here.contains(name))
+            };
+            outputs.extend(entry.relation.outputs.iter().filter(is_listed).cloned());
+        }
+        outputs
+    }
+}

@@ -1,0 +1,285 @@
+//! Follows values back through the flow to the stored columns that they are made from.
+
+use std::sync::Arc;
+
+use catchment_model::{Certainty, ColumnName, Name, Place, ValueEdge, ValueKind};
+use foldhash::{HashMap, HashSet};
+
+use super::flow::{Effect, Flow, Node, NodeId, Shape};
+use crate::{Script, limits};
+
+/// A longer path is cut short, which still names a part that holds what is used.
+const PATH_BYTES: usize = 200;
+
+pub struct Tracer<'t> {
+    flow: &'t Flow,
+    script: &'t Script<'t>,
+    /// Where a column that only came through `*` is said to be written.
+    statement: Place,
+    work_left: usize,
+    edges_left: usize,
+    stack: Vec<Visit>,
+    seen: HashSet<(NodeId, Effect, Name)>,
+    found: Vec<Visit>,
+    texts: HashMap<NodeId, (Arc<str>, Place)>,
+}
+
+#[derive(Clone)]
+struct Visit {
+    node: NodeId,
+    /// What is done to the node's value on its way to the target.
+    effect: Effect,
+    /// The part of the node's value that goes there, or nothing for all of it.
+    path: Name,
+    /// The item whose text the edge shows, and whether it only names a column.
+    text: Option<(NodeId, bool)>,
+}
+
+impl<'t> Tracer<'t> {
+    pub fn new(flow: &'t Flow, script: &'t Script<'t>, statement: Place, work_left: usize) -> Self {
+        Self {
+            flow,
+            script,
+            statement,
+            work_left,
+            edges_left: limits::EDGES,
+            stack: Vec::new(),
+            seen: HashSet::default(),
+            found: Vec::new(),
+            texts: HashMap::default(),
+        }
+    }
+
+    pub fn limit_hit(&self) -> Option<(usize, &'static str)> {
+        match (self.work_left, self.edges_left) {
+            (0, _) => Some((limits::WORK, "units of work")),
+            (_, 0) => Some((limits::EDGES, "column edges")),
+            _ => None,
+        }
+    }
+
+    pub fn spend(&mut self, work: usize) -> bool {
+        self.work_left = self.work_left.saturating_sub(work);
+        self.work_left > 0 && self.edges_left > 0
+    }
+
+    pub fn spend_edges(&mut self, edges: usize) -> bool {
+        self.edges_left = self.edges_left.saturating_sub(edges);
+        self.spend(0)
+    }
+
+    /// The edges into a column that takes any of these values.
+    pub fn value_edges(&mut self, nodes: &[NodeId]) -> Vec<ValueEdge> {
+        self.walk(nodes.iter().copied());
+        let (flow, found) = (self.flow, std::mem::take(&mut self.found));
+        let groups = found.chunk_by(|a, b| stored(flow, a.node) == stored(flow, b.node));
+        let edges = groups.filter_map(|ways| self.edge(ways)).collect();
+        self.found = found;
+        edges
+    }
+
+    /// The stored columns behind these values; if `as_they_are`, those surely passed on unchanged.
+    pub fn sources(
+        &mut self,
+        nodes: impl IntoIterator<Item = NodeId>,
+        as_they_are: bool,
+    ) -> Vec<(ColumnName, Certainty)> {
+        self.walk(nodes);
+        self.found
+            .retain(|way| !as_they_are || way.effect == Effect::IDENTITY);
+        let flow = self.flow;
+        let groups = self
+            .found
+            .chunk_by(|a, b| stored(flow, a.node) == stored(flow, b.node));
+        let source = |ways: &[Visit]| {
+            let (dataset, column) = stored(flow, ways[0].node)?;
+            Some((
+                dataset.column(column.clone()),
+                ways.iter().map(|way| way.effect.certainty).min()?,
+            ))
+        };
+        groups.filter_map(source).collect()
+    }
+
+    /// Leaves in `found` each way to a stored column, in order of the columns' names.
+    fn walk(&mut self, nodes: impl IntoIterator<Item = NodeId>) {
+        self.found.clear();
+        // Clearing takes as long as the largest walk so far.
+        if self.seen.capacity() > 1024 {
+            self.seen = HashSet::default()
+        } else {
+            self.seen.clear()
+        }
+        self.stack.extend(nodes.into_iter().map(|node| Visit {
+            node,
+            effect: Effect::IDENTITY,
+            path: Name::default(),
+            text: None,
+        }));
+        self.stack.reverse();
+        while let Some(visit) = self.stack.pop() {
+            if self.spend(1) {
+                self.visit(visit);
+            }
+        }
+        self.spend_edges(self.found.len());
+        let flow = self.flow;
+        self.found
+            .sort_by(|a, b| stored(flow, a.node).cmp(&stored(flow, b.node)));
+    }
+
+    fn visit(&mut self, visit: Visit) {
+        let flow = self.flow;
+        let node = &flow[visit.node];
+        // Only nodes with several inputs can multiply the ways, and every cycle has a derived one.
+        if matches!(node, Node::Derived { .. } | Node::Struct(_))
+            && !self
+                .seen
+                .insert((visit.node, visit.effect, visit.path.clone()))
+        {
+            return;
+        }
+        let changed = visit.effect.after(Effect::TRANSFORMATION);
+        match node {
+            Node::Stored { .. } => self.found.push(visit),
+            Node::Written {
+                input, is_plain, ..
+            } => {
+                let text = visit
+                    .text
+                    .filter(|(_, was_plain)| !was_plain || *is_plain)
+                    .or(Some((visit.node, *is_plain)));
+                self.stack.push(Visit {
+                    node: *input,
+                    text,
+                    ..visit
+                });
+            }
+            Node::Parsed { input, .. } => self.stack.push(Visit {
+                node: *input,
+                effect: changed,
+                ..visit
+            }),
+            Node::Field { input, path } => {
+                let is_short = path.len() + visit.path.len() <= PATH_BYTES;
+                let path = if is_short {
+                    smol_str::format_smolstr!("{path}{}", visit.path)
+                } else {
+                    path.clone()
+                };
+                self.stack.push(Visit {
+                    node: *input,
+                    effect: changed,
+                    path,
+                    ..visit
+                });
+            }
+            Node::Struct(fields) => {
+                let name = visit.path.split('.').nth(1).unwrap_or_default();
+                match fields
+                    .iter()
+                    .find(|field| !name.is_empty() && field.0.eq_ignore_ascii_case(name))
+                {
+                    Some((_, node)) => self.stack.push(Visit {
+                        node: *node,
+                        path: visit.path[name.len() + 1..].into(),
+                        ..visit
+                    }),
+                    None => self
+                        .stack
+                        .extend(fields.iter().rev().map(|(_, node)| Visit {
+                            node: *node,
+                            effect: changed,
+                            path: Name::default(),
+                            ..visit
+                        })),
+                }
+                self.spend(fields.len() / 8);
+            }
+            Node::Derived { effect, inputs } => {
+                let path = if matches!(effect.shape, Shape::Lost | Shape::Map) {
+                    Name::default()
+                } else {
+                    visit.path
+                };
+                let effect = visit.effect.after(*effect);
+                self.stack
+                    .extend(flow.inputs(inputs).iter().rev().map(|node| Visit {
+                        node: *node,
+                        effect,
+                        path: path.clone(),
+                        text: visit.text,
+                    }));
+            }
+        }
+    }
+
+    /// One edge for all the ways to one column.
+    fn edge(&mut self, ways: &[Visit]) -> Option<ValueEdge> {
+        let (dataset, column) = stored(self.flow, ways[0].node)?;
+        let main = ways.iter().rev().max_by_key(|way| {
+            (
+                way.effect.kind,
+                way.text.is_some_and(|(_, is_plain)| !is_plain),
+            )
+        })?;
+        // A condition on the whole column does not copy the whole column.
+        let is_copied = |way: &&Visit| {
+            way.effect.kind >= ValueKind::Identity || main.effect.kind < ValueKind::Identity
+        };
+        let mut fields: Vec<Name> = Vec::new();
+        if ways
+            .iter()
+            .filter(is_copied)
+            .all(|way| !way.path.is_empty())
+        {
+            fields.extend(
+                ways.iter()
+                    .filter(is_copied)
+                    .map(|way| smol_str::format_smolstr!("${}", way.path)),
+            );
+            fields.sort();
+            fields.dedup();
+        }
+        let (expression, place) = self.text(main.text.map(|(node, _)| node));
+        Some(ValueEdge {
+            source: dataset.column(column.clone()),
+            kind: main.effect.kind,
+            masking: ways.iter().map(|way| way.effect.masking).min()?,
+            certainty: ways.iter().map(|way| way.effect.certainty).min()?,
+            fields,
+            expression,
+            place,
+        })
+    }
+
+    fn text(&mut self, item: Option<NodeId>) -> (Arc<str>, Place) {
+        let item = item.unwrap_or(NodeId::CONSTANT);
+        let text = self
+            .texts
+            .entry(item)
+            .or_insert_with(|| match self.flow[item] {
+                Node::Written { start, end, .. } => {
+                    let written = self.script.text[start..end].trim();
+                    let expression = if written.contains('\r') {
+                        written.replace('\r', "").into()
+                    } else {
+                        written.into()
+                    };
+                    (
+                        expression,
+                        self.script.map.place(start..start + written.len()),
+                    )
+                }
+                _ => ("*".into(), self.statement.clone()),
+            });
+        text.clone()
+    }
+}
+
+fn stored(flow: &Flow, node: NodeId) -> Option<(&catchment_model::Dataset, &Name)> {
+    match &flow[node] {
+        Node::Stored { table, column } => Some((&flow[*table].dataset, column)),
+        _ => None,
+    }
+}

@@ -1,0 +1,206 @@
+//! One relation of a `FROM`, with its alias and modifiers.
+
+use sqlparser::tokenizer::Token;
+
+use super::ast::{Alias, Factor, Query, Source};
+use super::cursor::{Cursor, Parse};
+use super::words;
+use crate::Dialect;
+
+impl Cursor<'_, '_> {
+    pub fn factor(&mut self) -> Parse<Factor> {
+        if self.word(0) == "lateral" && self.word(1) != "view" {
+            self.advance(1);
+            return self.lateral_factor();
+        }
+        let mut source = self.source()?;
+        self.table_modifiers()?;
+        let mut alias = self.table_alias()?;
+        if let Source::Generator(generator) = &mut source
+            && self.eat_all(&["with", "offset"])
+        {
+            generator.ordinal = Some(self.alias()?.unwrap_or("offset".into()));
+        }
+        self.table_modifiers()?;
+        if alias.name.is_none() {
+            alias = self.table_alias()?;
+        }
+        Ok(Factor { source, alias })
+    }
+
+    pub fn lateral_factor(&mut self) -> Parse<Factor> {
+        if self.word(0) == "lateral" {
+            return self.expected("a subquery or a function");
+        }
+        let mut factor = self.factor()?;
+        if let Source::Query(query) = factor.source {
+            factor.source = Source::Lateral(query);
+        }
+        Ok(factor)
+    }
+
+    fn source(&mut self) -> Parse<Source> {
+        if self.is_at(&Token::LParen) {
+            if self.starts_query(1) || self.word(1) == "table" && *self.peek(2) != Token::LParen {
+                return Ok(Source::Query(Box::new(self.in_brackets(Self::query)?)));
+            }
+            return Ok(Source::Joins(self.in_brackets(Self::joins)?.into()));
+        }
+        let is_call = *self.peek(1) == Token::LParen;
+        match self.word(0) {
+            "values" => return Ok(Source::Query(Box::new(Query::of(self.values()?)))),
+            "table" | "only" if is_call && !self.is_at_text(2) => {
+                self.advance(1);
+                return self.in_brackets(Self::table_argument);
+            }
+            "only"
+                if matches!(self.peek(1), Token::Word(_)) && self.dialect == Dialect::Postgres =>
+            {
+                self.advance(1)
+            }
+            word if word.starts_with('@') && self.dialect == Dialect::Snowflake => {
+                return Ok(Source::Files(self.stage()));
+            }
+            _ => {}
+        }
+        if let Some(files) = self.files() {
+            return Ok(Source::Files(files));
+        }
+        if self.is_at_function() {
+            return self.table_function();
+        }
+        Ok(Source::Table(self.table_name()?))
+    }
+
+    /// What stands in `TABLE(…)`.
+    fn table_argument(&mut self) -> Parse<Source> {
+        if self.starts_query(0) {
+            return Ok(Source::Query(Box::new(self.query()?)));
+        }
+        if self.dialect == Dialect::Oracle && !self.is_at_function() {
+            return self.elements();
+        }
+        self.source()
+    }
+
+    /// Spark's ``parquet.`/path` ``.
+    fn files(&mut self) -> Option<String> {
+        let (Token::Period, Token::Word(location)) = (self.peek(1), self.peek(2)) else {
+            return None;
+        };
+        let location = location
+            .value
+            .contains('/')
+            .then(|| location.value.clone())?;
+        self.advance(3);
+        Some(location)
+    }
+
+    /// Snowflake's `@stage/folder`.
+    pub fn stage(&mut self) -> String {
+        let mut location = String::new();
+        loop {
+            location.push_str(&self.peek(0).to_string());
+            let end = self.span().end;
+            self.advance(1);
+            if self.is_at_end()
+                || self.span().start != end
+                || matches!(self.peek(0), Token::RParen | Token::Comma)
+            {
+                return location;
+            }
+        }
+    }
+
+    fn is_at_function(&self) -> bool {
+        let mut ahead = 0;
+        while *self.peek(ahead + 1) == Token::Period {
+            ahead += 2;
+        }
+        // `t (NOLOCK)` is a hint, and Hive's `t ('key'='value')` sets properties.
+        *self.peek(ahead + 1) == Token::LParen
+            && self.word(0) != "identifier"
+            && self.word(ahead + 2) != "nolock"
+            && !(self.is_at_text(ahead + 2) && *self.peek(ahead + 3) == Token::Eq)
+    }
+
+    pub fn table_alias(&mut self) -> Parse<Alias> {
+        let is_next_clause = matches!(self.word(0), "map" | "reduce")
+            && self.dialect.is_hive_family()
+            && !words::is_reserved(self.word(1))
+            && matches!(self.peek(1), Token::Word(_) | Token::Mul | Token::LParen);
+        let name = if is_next_clause { None } else { self.alias()? };
+        let has_columns =
+            self.is_at(&Token::LParen) && self.word(1) != "nolock" && !self.starts_query(1);
+        let column = |c: &mut Self| {
+            let name = c.name()?;
+            c.skip_until(|c| c.is_at(&Token::Comma));
+            Ok(name)
+        };
+        let columns = if name.is_some() && has_columns {
+            self.bracketed_list(column)?
+        } else {
+            Vec::new()
+        };
+        Ok(Alias { name, columns })
+    }
+
+    /// Samples, versions, hints and partitions, which choose rows but name no column of lineage.
+    pub fn table_modifiers(&mut self) -> Parse<()> {
+        loop {
+            let is_call = *self.peek(1) == Token::LParen;
+            match (self.word(0), self.word(1)) {
+                ("tablesample" | "sample", _)
+                    if is_call
+                        || *self.peek(2) == Token::LParen
+                            && self.word(1) != "join"
+                            && !words::is_reserved(self.word(1)) =>
+                {
+                    self.skip_until(|c| c.is_at(&Token::LParen));
+                    self.skip();
+                }
+                ("sample", _) if matches!(self.peek(1), Token::Number(..)) => {
+                    self.advance(1);
+                    while matches!(self.peek(0), Token::Number(..) | Token::Div)
+                        || self.word(0) == "offset"
+                    {
+                        self.advance(1);
+                    }
+                }
+                (
+                    "with" | "partition" | "partitions" | "subpartition" | "tablet" | "repeatable"
+                    | "seed" | "at" | "before" | "changes",
+                    _,
+                ) if is_call => {
+                    self.advance(1);
+                    self.skip();
+                }
+                ("use" | "force" | "ignore", "index" | "key") => {
+                    self.skip_until(|c| c.is_at(&Token::LParen));
+                    self.skip();
+                }
+                ("final", _) if self.dialect == Dialect::ClickHouse => self.advance(1),
+                ("for", "system_time" | "system_version" | "timestamp" | "version")
+                | ("timestamp" | "version" | "system_time", "as")
+                | ("as", "of") => self.version()?,
+                _ if self.is_at(&Token::LParen)
+                    && (self.word(1) == "nolock" || self.is_at_text(1)) =>
+                {
+                    self.skip()
+                }
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    fn version(&mut self) -> Parse<()> {
+        self.skip_until(|c| matches!(c.word(0), "of" | "all"));
+        if self.eat("of") {
+            self.eat_any(&["timestamp", "scn"]);
+            self.expr()?;
+        } else {
+            self.advance(1);
+        }
+        Ok(())
+    }
+}

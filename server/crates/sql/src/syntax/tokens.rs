@@ -1,0 +1,205 @@
+//! sqlparser's tokens, made ready for parsing.
+
+use catchment_model::Cause;
+use sqlparser::keywords::Keyword;
+use sqlparser::tokenizer::{Location, Token, TokenWithSpan, Tokenizer};
+
+use super::hooks::Hooks;
+use crate::limits;
+use crate::problem::{Problem, Span};
+use crate::text::Prepared;
+
+/// The statement's tokens, without white space. Words are in lower case, and a token's "column"
+/// is its byte offset plus one, so that sqlparser's own errors and names carry offsets too.
+pub fn read(
+    statement: &Prepared,
+    hooks: &mut Hooks,
+    left_out: &[Span],
+) -> Result<Vec<TokenWithSpan>, Problem> {
+    let text = statement.with_variables_as_words(hooks.dialect);
+    let mut offsets = Offsets::new(&text);
+    let mut tokens = Vec::with_capacity(text.len() / 3);
+    if let Err(error) = Tokenizer::new(hooks, &text).tokenize_with_location_into_buf(&mut tokens) {
+        let start = offsets.of(error.location);
+        let message = format!(
+            "not valid {} SQL: {}",
+            hooks.dialect,
+            error.message.to_lowercase()
+        );
+        return Err(Problem::error(
+            Cause::SqlSyntax,
+            Span::new(start..text.len()),
+            message,
+        ));
+    }
+    let has_variables = statement.text.contains("${");
+    tokens.retain_mut(|token| {
+        if matches!(token.token, Token::Whitespace(_)) {
+            return false;
+        }
+        let span = Span::new(offsets.of(token.span.start)..offsets.of(token.span.end));
+        token.span.start = Location::new(1, u64::from(span.start) + 1);
+        token.span.end = Location::new(1, u64::from(span.end) + 1);
+        if let Token::Word(word) = &mut token.token {
+            if has_variables && word.quote_style.is_none() && statement.at(span).contains("${") {
+                statement.at(span).clone_into(&mut word.value);
+            } else if word.value.is_ascii() && !(has_variables && word.value.contains("${")) {
+                word.value.make_ascii_lowercase();
+            } else if !word.value.contains("${") {
+                word.value = word.value.to_lowercase();
+            }
+        }
+        !left_out.contains(&span)
+    });
+    hooks.closers = match_brackets(&tokens)?;
+    hooks.allow_for(tokens.len());
+    respell(&mut tokens);
+    Ok(tokens)
+}
+
+pub fn span_of(span: sqlparser::tokenizer::Span) -> Span {
+    Span::new(
+        span.start.column.saturating_sub(1) as usize..span.end.column.saturating_sub(1) as usize,
+    )
+}
+
+/// The cause and the byte offset in one of sqlparser's messages.
+pub fn split_location(message: &str) -> (&str, Option<usize>) {
+    match message.rsplit_once(" at Line: 1, Column: ") {
+        Some((cause, column)) => (
+            cause,
+            column.parse::<usize>().ok().map(|n| n.saturating_sub(1)),
+        ),
+        None => (message, None),
+    }
+}
+
+/// The word that a token is, unless it is quoted.
+pub fn word_of(token: &Token) -> &str {
+    match token {
+        Token::Word(word) if word.quote_style.is_none() => &word.value,
+        _ => "",
+    }
+}
+
+pub fn text_of(token: &Token) -> Option<&str> {
+    match token {
+        Token::SingleQuotedString(text)
+        | Token::DoubleQuotedString(text)
+        | Token::NationalStringLiteral(text)
+        | Token::SingleQuotedRawStringLiteral(text)
+        | Token::DoubleQuotedRawStringLiteral(text)
+        | Token::TripleSingleQuotedString(text)
+        | Token::TripleDoubleQuotedString(text) => Some(text),
+        _ => None,
+    }
+}
+
+/// Turns ascending lines and columns into byte offsets.
+struct Offsets<'a> {
+    text: &'a str,
+    is_one_ascii_line: bool,
+    reached: Location,
+    offset: usize,
+}
+
+impl<'a> Offsets<'a> {
+    fn new(text: &'a str) -> Self {
+        let is_one_ascii_line = text.is_ascii() && !text.contains('\n');
+        Self {
+            text,
+            is_one_ascii_line,
+            reached: Location::new(1, 1),
+            offset: 0,
+        }
+    }
+
+    fn of(&mut self, location: Location) -> usize {
+        if self.is_one_ascii_line {
+            return (location.column.saturating_sub(1) as usize).min(self.text.len());
+        }
+        let mut rest = self.text[self.offset..].chars();
+        while self.reached < location
+            && let Some(next) = rest.next()
+        {
+            self.offset += next.len_utf8();
+            self.reached = match next {
+                '\n' => Location::new(self.reached.line + 1, 1),
+                _ => Location::new(self.reached.line, self.reached.column + 1),
+            };
+        }
+        self.offset
+    }
+}
+
+/// For each opening bracket, the index of the one that closes it.
+fn match_brackets(tokens: &[TokenWithSpan]) -> Result<Vec<u32>, Problem> {
+    let mut closers = vec![tokens.len() as u32; tokens.len()];
+    let mut open = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        match token.token {
+            Token::LParen | Token::LBracket | Token::LBrace => open.push(index),
+            Token::RParen | Token::RBracket | Token::RBrace => {
+                if let Some(opener) = open.pop() {
+                    closers[opener] = index as u32;
+                }
+            }
+            _ => {}
+        }
+        if open.len() > limits::NESTING {
+            return Err(Problem::limit(
+                span_of(token.span),
+                limits::NESTING,
+                "nested brackets",
+            ));
+        }
+    }
+    Ok(closers)
+}
+
+/// Makes sqlparser read some words as others that it knows. Our grammar goes by their spelling.
+fn respell(tokens: &mut [TokenWithSpan]) {
+    for index in 1..tokens.len() {
+        let (before, rest) = tokens.split_at_mut(index);
+        let Some((this, after)) = rest.split_first_mut() else {
+            break;
+        };
+        let (previous, next) = (
+            &before[index - 1].token,
+            after.first().map_or(&Token::EOF, |t| &t.token),
+        );
+        let keyword = match word_of(&this.token) {
+            // It then takes a subquery for an expression, which brings it to our hook.
+            "select" | "with" | "values" | "from" if *previous == Token::LParen => {
+                Keyword::NoKeyword
+            }
+            "distribute" | "cluster" if word_of(next) == "by" => Keyword::PARTITION,
+            "sort" if word_of(next) == "by" => Keyword::ORDER,
+            "div" | "mod" if ends_operand(previous) && starts_operand(next) => {
+                this.token = Token::Div;
+                continue;
+            }
+            "div" => Keyword::NoKeyword,
+            _ => continue,
+        };
+        if let Token::Word(word) = &mut this.token {
+            word.keyword = keyword;
+        }
+    }
+}
+
+fn ends_operand(token: &Token) -> bool {
+    match token {
+        Token::Word(_) => !super::words::precedes_operand(word_of(token)),
+        Token::Number(..) | Token::RParen | Token::RBracket => true,
+        _ => text_of(token).is_some(),
+    }
+}
+
+fn starts_operand(token: &Token) -> bool {
+    match token {
+        Token::Word(_) => !super::words::is_reserved(word_of(token)),
+        Token::Number(..) | Token::LParen | Token::Minus => true,
+        _ => text_of(token).is_some(),
+    }
+}
