@@ -7,6 +7,7 @@ mod diagnostic;
 mod lineage;
 mod place;
 mod resolution;
+mod summary;
 
 pub use catalog::Catalog;
 pub use dataset::{ColumnName, DEFAULT_SOURCE, Dataset, DatasetKind};
@@ -18,6 +19,7 @@ pub use lineage::{
 };
 pub use place::{Place, SourceMap};
 pub use resolution::Resolution;
+pub use summary::Summary;
 
 /// An identifier, already case-folded. Cheap to clone.
 pub type Name = smol_str::SmolStr;

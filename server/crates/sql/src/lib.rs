@@ -7,6 +7,7 @@
 //! - `resolve` binds its names in their scopes, and traces each written column to stored ones.
 
 mod analyzer;
+pub mod cases;
 mod dialect;
 mod fingerprint;
 mod job;

@@ -1,5 +1,6 @@
 //! `catchment analyze`: lineage with no server.
 
+mod batch;
 mod diagram;
 mod human;
 mod tables;
@@ -23,6 +24,9 @@ pub struct Args {
     /// DOT, draw columns.
     #[arg(long)]
     columns: bool,
+    /// Answer cases from standard input, one JSON object a line, instead of reading files.
+    #[arg(long, exclusive = true)]
+    batch: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -63,6 +67,9 @@ impl Analysis {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if args.batch {
+        return finished(batch::run());
+    }
     let jobs = folder::read(&args.folder)?.jobs;
     if jobs.is_empty() {
         eprintln!(
@@ -90,6 +97,10 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     );
     // The process is about to end, and freeing each edge would take a tenth of its time.
     std::mem::forget((linker, analysis));
+    finished(printed)
+}
+
+fn finished(printed: io::Result<()>) -> anyhow::Result<ExitCode> {
     match printed {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(ExitCode::SUCCESS),

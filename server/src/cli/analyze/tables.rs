@@ -1,88 +1,26 @@
 //! The lineage for programs and spreadsheets.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use catchment_jobs::{Coverage, JobStatus};
-use catchment_model::{Certainty, Dataset, DatasetKind, Diagnostic, Place};
+use catchment_model::{Diagnostic, Place, Summary};
 use serde::Serialize;
 
 use super::{Analysis, word};
 
 #[derive(Serialize)]
 struct Report<'a> {
-    reads: BTreeSet<String>,
-    writes: BTreeSet<String>,
-    columns: BTreeMap<String, Vec<String>>,
+    #[serde(flatten)]
+    summary: Summary,
     diagnostics: Vec<&'a Diagnostic>,
     jobs: BTreeMap<&'a str, JobStatus>,
     coverage: &'a Coverage,
 }
 
-fn is_file(dataset: &Dataset) -> bool {
-    matches!(dataset.kind, DatasetKind::Path | DatasetKind::Topic)
-}
-
-/// Paths and topics are left out, and columns are followed through them.
 pub(super) fn print_json(analysis: &Analysis, out: &mut impl Write) -> io::Result<()> {
-    let (mut columns, mut of_files) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
-    for write in analysis.steps().flat_map(|step| &step.writes) {
-        let written = if is_file(&write.dataset) {
-            &mut of_files
-        } else {
-            &mut columns
-        };
-        for column in &write.columns {
-            let certain = column
-                .sources
-                .iter()
-                .filter(|edge| edge.certainty == Certainty::Certain);
-            written
-                .entry(format!("{}.{}", write.dataset, column.column))
-                .or_default()
-                .extend(certain.map(|edge| &edge.source));
-        }
-    }
-    let through_files = |mut sources: Vec<_>| {
-        let (mut names, mut followed) = (Vec::new(), BTreeSet::new());
-        while let Some(source) = sources.pop() {
-            let source: &catchment_model::ColumnName = source;
-            if !is_file(&source.dataset) {
-                names.push(source.to_string());
-            } else if followed.insert(source) {
-                sources.extend(of_files.get(&source.to_string()).into_iter().flatten());
-            }
-        }
-        names.sort_unstable();
-        names.dedup();
-        names
-    };
-    let names = |datasets: BTreeSet<&Dataset>| {
-        datasets
-            .into_iter()
-            .filter(|dataset| !is_file(dataset))
-            .map(Dataset::to_string)
-            .collect()
-    };
     let report = Report {
-        reads: names(
-            analysis
-                .steps()
-                .flat_map(|step| &step.reads)
-                .map(|read| &read.dataset)
-                .collect(),
-        ),
-        writes: names(
-            analysis
-                .steps()
-                .flat_map(|step| &step.writes)
-                .map(|write| &write.dataset)
-                .collect(),
-        ),
-        columns: columns
-            .into_iter()
-            .map(|(target, sources)| (target, through_files(sources)))
-            .collect(),
+        summary: Summary::of(analysis.steps()),
         diagnostics: analysis.diagnostics(),
         jobs: analysis
             .jobs
