@@ -1,7 +1,11 @@
 //! The command line. Each command is a module with its `Args` and a `run`.
 
 mod analyze;
+mod client;
+mod demo;
 pub mod folder;
+mod ingest;
+mod serve;
 
 use std::process::ExitCode;
 
@@ -19,6 +23,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Runs the service and its explorer.
+    Serve(serve::Args),
+    /// Runs the service with an example warehouse loaded.
+    Demo(demo::Args),
+    /// Sends SQL files, scripts and scheduler projects to a server.
+    Ingest(ingest::Args),
     /// Prints the lineage of SQL files, scripts and scheduler projects, with no server.
     Analyze(analyze::Args),
 }
@@ -26,6 +36,9 @@ enum Command {
 impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Serve(args) => serve::run(args),
+            Self::Demo(args) => demo::run(args),
+            Self::Ingest(args) => ingest::run(args),
             Self::Analyze(args) => analyze::run(&args),
         }
     }

@@ -50,6 +50,7 @@ impl JobStatus {
 
 /// How much of a set of jobs is understood, and what stands in the way of the rest.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Coverage {
     pub complete: usize,
     pub partial: usize,

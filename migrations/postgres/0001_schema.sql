@@ -1,0 +1,153 @@
+-- Keep this in step with ../sqlite: the two differ in types and storage options alone.
+-- A fact held from revision valid_from until just before valid_to, which is NULL while it holds.
+-- Times are microseconds since 1970.
+
+-- The one row that each commit locks.
+CREATE TABLE head (
+    id BIGINT PRIMARY KEY CHECK (id = 1),
+    revision BIGINT NOT NULL,
+    time BIGINT NOT NULL,
+    sequence BIGINT NOT NULL,
+    hash TEXT NOT NULL,
+    last_id BIGINT NOT NULL,
+    instance TEXT NOT NULL,
+    session_key TEXT NOT NULL
+);
+
+CREATE TABLE revisions (
+    revision BIGINT PRIMARY KEY,
+    time BIGINT NOT NULL,
+    topic TEXT NOT NULL
+);
+CREATE INDEX revisions_by_time ON revisions (time, revision);
+
+CREATE TABLE events (
+    sequence BIGINT PRIMARY KEY,
+    revision BIGINT NOT NULL,
+    time BIGINT NOT NULL,
+    actor TEXT COLLATE "C" NOT NULL,
+    action TEXT COLLATE "C" NOT NULL,
+    subject TEXT NOT NULL,
+    assets TEXT NOT NULL,
+    state_before TEXT,
+    state_after TEXT,
+    hash TEXT NOT NULL
+);
+CREATE INDEX events_by_revision ON events (revision, sequence);
+CREATE INDEX events_by_actor ON events (actor, sequence);
+CREATE INDEX events_by_action ON events (action, sequence);
+
+CREATE TABLE event_assets (
+    asset TEXT COLLATE "C" NOT NULL,
+    sequence BIGINT NOT NULL,
+    PRIMARY KEY (asset, sequence)
+);
+
+CREATE TABLE users (
+    name TEXT COLLATE "C" PRIMARY KEY,
+    role TEXT NOT NULL,
+    password_hash TEXT NOT NULL,
+    -- The revision that set the password. A session names it, and ends when it changes.
+    password_revision BIGINT NOT NULL
+);
+
+CREATE TABLE tokens (
+    name TEXT COLLATE "C" PRIMARY KEY,
+    role TEXT NOT NULL,
+    secret_hash TEXT NOT NULL,
+    created_by TEXT NOT NULL,
+    created_at BIGINT NOT NULL
+);
+
+-- A job's identity, and what lists show of it today. A retired job has no status.
+CREATE TABLE jobs (
+    id BIGINT PRIMARY KEY,
+    project TEXT COLLATE "C" NOT NULL,
+    name TEXT COLLATE "C" NOT NULL,
+    status TEXT,
+    version BIGINT NOT NULL,
+    -- Of its tokens, with dates left abstract. Another one makes another version.
+    fingerprint TEXT NOT NULL,
+    -- Of the job exactly as it was sent.
+    digest TEXT NOT NULL,
+    analyzer TEXT NOT NULL,
+    UNIQUE (project, name)
+);
+
+-- Each text that a job has had. Those that differ only in layout or dates share a version.
+CREATE TABLE job_texts (
+    job_id BIGINT NOT NULL,
+    valid_from BIGINT NOT NULL,
+    valid_to BIGINT,
+    version BIGINT NOT NULL,
+    actor TEXT COLLATE "C" NOT NULL,
+    body BYTEA NOT NULL,
+    PRIMARY KEY (job_id, valid_from)
+);
+
+-- What the analyser made of a job. links is the part that the linker restores at start.
+CREATE TABLE resolutions (
+    job_id BIGINT NOT NULL,
+    valid_from BIGINT NOT NULL,
+    valid_to BIGINT,
+    analyzer TEXT NOT NULL,
+    links BYTEA NOT NULL,
+    body BYTEA NOT NULL,
+    PRIMARY KEY (job_id, valid_from)
+);
+CREATE INDEX resolutions_opened ON resolutions (valid_from, job_id);
+CREATE INDEX resolutions_closed ON resolutions (valid_to) WHERE valid_to IS NOT NULL;
+
+-- What one statement carries from one dataset to another. body holds its column edges.
+CREATE TABLE flows (
+    id BIGINT PRIMARY KEY,
+    job_id BIGINT NOT NULL,
+    source TEXT COLLATE "C" NOT NULL,
+    target TEXT COLLATE "C" NOT NULL,
+    valid_from BIGINT NOT NULL,
+    valid_to BIGINT,
+    body BYTEA NOT NULL
+);
+CREATE INDEX flows_by_job ON flows (job_id) WHERE valid_to IS NULL;
+CREATE INDEX flows_by_source ON flows (source);
+CREATE INDEX flows_by_target ON flows (target);
+CREATE INDEX flows_closed ON flows (valid_to) WHERE valid_to IS NOT NULL;
+
+-- The datasets that a job defines, reads and writes.
+CREATE TABLE uses (
+    job_id BIGINT NOT NULL,
+    asset TEXT COLLATE "C" NOT NULL,
+    access TEXT NOT NULL,
+    is_complete BOOLEAN NOT NULL,
+    valid_from BIGINT NOT NULL,
+    valid_to BIGINT
+);
+CREATE INDEX uses_by_job ON uses (job_id);
+CREATE INDEX uses_by_asset ON uses (asset, access);
+CREATE INDEX uses_incomplete ON uses (asset, access) WHERE NOT is_complete;
+
+-- Binds a name to an asset's id, with the definition that counts.
+CREATE TABLE assets (
+    id BIGINT NOT NULL,
+    name TEXT COLLATE "C" NOT NULL,
+    kind TEXT NOT NULL,
+    source TEXT COLLATE "C" NOT NULL,
+    schema_name TEXT COLLATE "C" NOT NULL,
+    layer TEXT COLLATE "C",
+    comment TEXT,
+    is_defined BOOLEAN NOT NULL,
+    column_count BIGINT NOT NULL,
+    valid_from BIGINT NOT NULL,
+    valid_to BIGINT,
+    definition BYTEA,
+    PRIMARY KEY (name, valid_from)
+);
+CREATE UNIQUE INDEX assets_by_id ON assets (id) WHERE valid_to IS NULL;
+CREATE INDEX assets_by_schema ON assets (schema_name, name, source, layer, kind, column_count, valid_to)
+    WHERE valid_to IS NULL;
+CREATE INDEX assets_by_source ON assets (source, name) WHERE valid_to IS NULL;
+CREATE INDEX assets_by_layer ON assets (layer, name) WHERE valid_to IS NULL;
+CREATE INDEX assets_by_kind ON assets (kind, name) WHERE valid_to IS NULL;
+CREATE INDEX assets_undefined ON assets (name) WHERE valid_to IS NULL AND NOT is_defined;
+CREATE INDEX assets_opened ON assets (valid_from, id);
+CREATE INDEX assets_closed ON assets (valid_to) WHERE valid_to IS NOT NULL;

@@ -1,0 +1,153 @@
+-- Keep this in step with ../postgres: the two differ in types and storage options alone.
+-- A fact held from revision valid_from until just before valid_to, which is NULL while it holds.
+-- Times are microseconds since 1970.
+
+-- The one row that each commit locks.
+CREATE TABLE head (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    revision INTEGER NOT NULL,
+    time INTEGER NOT NULL,
+    sequence INTEGER NOT NULL,
+    hash TEXT NOT NULL,
+    last_id INTEGER NOT NULL,
+    instance TEXT NOT NULL,
+    session_key TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE revisions (
+    revision INTEGER PRIMARY KEY,
+    time INTEGER NOT NULL,
+    topic TEXT NOT NULL
+) STRICT;
+CREATE INDEX revisions_by_time ON revisions (time, revision);
+
+CREATE TABLE events (
+    sequence INTEGER PRIMARY KEY,
+    revision INTEGER NOT NULL,
+    time INTEGER NOT NULL,
+    actor TEXT NOT NULL,
+    action TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    assets TEXT NOT NULL,
+    state_before TEXT,
+    state_after TEXT,
+    hash TEXT NOT NULL
+) STRICT;
+CREATE INDEX events_by_revision ON events (revision, sequence);
+CREATE INDEX events_by_actor ON events (actor, sequence);
+CREATE INDEX events_by_action ON events (action, sequence);
+
+CREATE TABLE event_assets (
+    asset TEXT NOT NULL,
+    sequence INTEGER NOT NULL,
+    PRIMARY KEY (asset, sequence)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE users (
+    name TEXT PRIMARY KEY,
+    role TEXT NOT NULL,
+    password_hash TEXT NOT NULL,
+    -- The revision that set the password. A session names it, and ends when it changes.
+    password_revision INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE tokens (
+    name TEXT PRIMARY KEY,
+    role TEXT NOT NULL,
+    secret_hash TEXT NOT NULL,
+    created_by TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+) STRICT;
+
+-- A job's identity, and what lists show of it today. A retired job has no status.
+CREATE TABLE jobs (
+    id INTEGER PRIMARY KEY,
+    project TEXT NOT NULL,
+    name TEXT NOT NULL,
+    status TEXT,
+    version INTEGER NOT NULL,
+    -- Of its tokens, with dates left abstract. Another one makes another version.
+    fingerprint TEXT NOT NULL,
+    -- Of the job exactly as it was sent.
+    digest TEXT NOT NULL,
+    analyzer TEXT NOT NULL,
+    UNIQUE (project, name)
+) STRICT;
+
+-- Each text that a job has had. Those that differ only in layout or dates share a version.
+CREATE TABLE job_texts (
+    job_id INTEGER NOT NULL,
+    valid_from INTEGER NOT NULL,
+    valid_to INTEGER,
+    version INTEGER NOT NULL,
+    actor TEXT NOT NULL,
+    body BLOB NOT NULL,
+    PRIMARY KEY (job_id, valid_from)
+) STRICT;
+
+-- What the analyser made of a job. links is the part that the linker restores at start.
+CREATE TABLE resolutions (
+    job_id INTEGER NOT NULL,
+    valid_from INTEGER NOT NULL,
+    valid_to INTEGER,
+    analyzer TEXT NOT NULL,
+    links BLOB NOT NULL,
+    body BLOB NOT NULL,
+    PRIMARY KEY (job_id, valid_from)
+) STRICT;
+CREATE INDEX resolutions_opened ON resolutions (valid_from, job_id);
+CREATE INDEX resolutions_closed ON resolutions (valid_to) WHERE valid_to IS NOT NULL;
+
+-- What one statement carries from one dataset to another. body holds its column edges.
+CREATE TABLE flows (
+    id INTEGER PRIMARY KEY,
+    job_id INTEGER NOT NULL,
+    source TEXT NOT NULL,
+    target TEXT NOT NULL,
+    valid_from INTEGER NOT NULL,
+    valid_to INTEGER,
+    body BLOB NOT NULL
+) STRICT;
+CREATE INDEX flows_by_job ON flows (job_id) WHERE valid_to IS NULL;
+CREATE INDEX flows_by_source ON flows (source);
+CREATE INDEX flows_by_target ON flows (target);
+CREATE INDEX flows_closed ON flows (valid_to) WHERE valid_to IS NOT NULL;
+
+-- The datasets that a job defines, reads and writes.
+CREATE TABLE uses (
+    job_id INTEGER NOT NULL,
+    asset TEXT NOT NULL,
+    access TEXT NOT NULL,
+    is_complete INTEGER NOT NULL,
+    valid_from INTEGER NOT NULL,
+    valid_to INTEGER
+) STRICT;
+CREATE INDEX uses_by_job ON uses (job_id);
+CREATE INDEX uses_by_asset ON uses (asset, access);
+CREATE INDEX uses_incomplete ON uses (asset, access) WHERE NOT is_complete;
+
+-- Binds a name to an asset's id, with the definition that counts.
+CREATE TABLE assets (
+    id INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    source TEXT NOT NULL,
+    schema_name TEXT NOT NULL,
+    layer TEXT,
+    comment TEXT,
+    is_defined INTEGER NOT NULL,
+    column_count INTEGER NOT NULL,
+    valid_from INTEGER NOT NULL,
+    valid_to INTEGER,
+    definition BLOB,
+    PRIMARY KEY (name, valid_from)
+) STRICT;
+CREATE UNIQUE INDEX assets_by_id ON assets (id) WHERE valid_to IS NULL;
+CREATE INDEX assets_by_schema ON assets (schema_name, name, source, layer, kind, column_count, valid_to)
+    WHERE valid_to IS NULL;
+CREATE INDEX assets_by_source ON assets (source, name) WHERE valid_to IS NULL;
+CREATE INDEX assets_by_layer ON assets (layer, name) WHERE valid_to IS NULL;
+CREATE INDEX assets_by_kind ON assets (kind, name) WHERE valid_to IS NULL;
+CREATE INDEX assets_undefined ON assets (name) WHERE valid_to IS NULL AND NOT is_defined;
+CREATE INDEX assets_opened ON assets (valid_from, id);
+CREATE INDEX assets_closed ON assets (valid_to) WHERE valid_to IS NOT NULL;

@@ -1,0 +1,41 @@
+//! The requests and replies of the REST API. `openapi.yaml` is generated from them, so their
+//! comments are its descriptions.
+
+mod accounts;
+mod assets;
+mod audit;
+mod jobs;
+mod lineage;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use accounts::*;
+pub use assets::*;
+pub use audit::*;
+pub use jobs::*;
+pub use lineage::*;
+
+/// The number of a change. They count from 1 and have no gaps.
+pub type Revision = i64;
+
+/// An error, as in RFC 9457.
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Problem {
+    pub status: u16,
+    pub title: String,
+    pub detail: String,
+}
+
+/// The reply to a write. It is on disk, and every later read sees it.
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Written {
+    pub revision: i64,
+}
+
+/// How many things have one value.
+#[derive(Clone, Serialize, ToSchema)]
+pub struct Count {
+    pub name: String,
+    pub count: i64,
+}

@@ -1,0 +1,126 @@
+//! The REST API, as commands call it.
+
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use ureq::http::{Response, StatusCode};
+use ureq::{Agent, Body};
+
+use crate::api::Problem;
+
+/// How often a request is sent to a server that says it is busy.
+const ATTEMPTS: u32 = 5;
+
+#[derive(clap::Args)]
+pub struct ServerArgs {
+    /// The server's address.
+    #[arg(long, env = "CATCHMENT_URL", default_value = "http://127.0.0.1:8080")]
+    url: String,
+    /// An API token, or the token of a sign-in.
+    #[arg(long, env = "CATCHMENT_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+}
+
+impl ServerArgs {
+    pub fn client(&self) -> anyhow::Result<Client> {
+        let token = self
+            .token
+            .as_deref()
+            .filter(|token| !token.trim().is_empty());
+        let advice =
+            "set CATCHMENT_TOKEN to a token from POST /api/v1/tokens or POST /api/v1/login";
+        Ok(Client::new(&self.url, token.context(advice)?))
+    }
+}
+
+/// The server's answer to a request that it did not carry out.
+#[derive(Debug, thiserror::Error)]
+#[error("the server answered {status}: {detail}")]
+pub struct Refusal {
+    pub status: StatusCode,
+    detail: String,
+}
+
+pub struct Client {
+    agent: Agent,
+    url: String,
+    authorization: String,
+}
+
+impl Client {
+    pub fn new(url: &str, token: &str) -> Self {
+        let url = url.trim().trim_end_matches('/');
+        let mut config = Agent::config_builder()
+            .http_status_as_error(false)
+            .timeout_connect(Some(Duration::from_secs(10)))
+            .timeout_global(Some(Duration::from_secs(600)));
+        let scheme = if url.contains("://") { "" } else { "http://" };
+        let url = format!("{scheme}{url}");
+        if is_loopback(&url) {
+            config = config.proxy(None);
+        }
+        Self {
+            agent: config.build().into(),
+            url,
+            authorization: format!("Bearer {}", token.trim()),
+        }
+    }
+
+    pub fn get<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        query: &[(&str, &str)],
+    ) -> anyhow::Result<T> {
+        self.send(|| {
+            let request = self.agent.get(format!("{}{path}", self.url));
+            let request = request.query_pairs(query.iter().copied());
+            request.header("Authorization", &self.authorization).call()
+        })
+    }
+
+    pub fn post<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        body: &impl Serialize,
+    ) -> anyhow::Result<T> {
+        let body = serde_json::to_vec(body)?;
+        self.send(|| {
+            let request = self.agent.post(format!("{}{path}", self.url));
+            let request = request.header("Authorization", &self.authorization);
+            request.content_type("application/json").send(&body[..])
+        })
+    }
+
+    fn send<T: DeserializeOwned>(
+        &self,
+        request: impl Fn() -> Result<Response<Body>, ureq::Error>,
+    ) -> anyhow::Result<T> {
+        let mut attempt = 1;
+        let mut response = loop {
+            let response =
+                request().map_err(|error| anyhow!("cannot reach {}: {error}", self.url))?;
+            if response.status() != StatusCode::SERVICE_UNAVAILABLE || attempt == ATTEMPTS {
+                break response;
+            }
+            std::thread::sleep(Duration::from_secs(attempt.into()));
+            attempt += 1;
+        };
+        let status = response.status();
+        let body = response.body_mut().with_config().read_to_vec()?;
+        let foreign = || format!("{} does not answer as Catchment does", self.url);
+        if status.is_success() {
+            return serde_json::from_slice(&body).with_context(foreign);
+        }
+        let problem = serde_json::from_slice::<Problem>(&body);
+        let detail = problem.map_or_else(|_| foreign(), |problem| problem.detail);
+        Err(Refusal { status, detail }.into())
+    }
+}
+
+/// A proxy named in the environment can't reach this machine's own server.
+fn is_loopback(url: &str) -> bool {
+    let uri = url.parse::<ureq::http::Uri>().unwrap_or_default();
+    matches!(uri.host(), Some("localhost" | "127.0.0.1" | "[::1]"))
+}

@@ -1,0 +1,87 @@
+//! The HTTP server. A handler only translates: it calls one use case of the service.
+
+mod accounts;
+mod assets;
+mod audit;
+mod extract;
+mod health;
+mod jobs;
+mod problem;
+mod routes;
+mod ui;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::http::{HeaderValue, header};
+use tower_http::compression::predicate::{DefaultPredicate, Predicate, SizeAbove};
+use tower_http::compression::{CompressionLayer, CompressionLevel};
+use tower_http::decompression::RequestDecompressionLayer;
+use tower_http::set_header::SetResponseHeaderLayer;
+use utoipa_axum::routes;
+
+use crate::service::{Permission, Service};
+use routes::Routes;
+
+/// The most that a request's body may hold after decompression, unless its route allows more.
+const BODY_LIMIT: usize = 1 << 20;
+/// The same, for the routes that take jobs.
+pub const JOBS_BODY_LIMIT: usize = 64 << 20;
+
+/// Every route, with who may call it.
+fn all_routes() -> Routes {
+    use Permission::*;
+    Routes::new()
+        .open(routes!(health::live))
+        .open(routes!(health::ready))
+        .open(routes!(accounts::login))
+        .allow(SignedIn, routes!(accounts::me))
+        .allow(SignedIn, routes!(accounts::change_password))
+        .allow(Administer, routes!(accounts::list_users))
+        .allow(Administer, routes!(accounts::put_user))
+        .allow(Administer, routes!(accounts::delete_user))
+        .allow(Administer, routes!(accounts::list_tokens))
+        .allow(Administer, routes!(accounts::create_token))
+        .allow(Administer, routes!(accounts::revoke_token))
+        .allow(Read, routes!(assets::summary))
+        .allow(Read, routes!(assets::search))
+        .allow(Read, routes!(assets::list_assets))
+        .allow(Read, routes!(assets::get_asset))
+        .allow(Read, routes!(assets::lineage))
+        .allow(Read, routes!(jobs::list_jobs))
+        .allow(Read, routes!(jobs::get_job))
+        .allow(Read, routes!(jobs::coverage))
+        .allow_up_to(JOBS_BODY_LIMIT, Report, routes!(jobs::submit_job))
+        .allow_up_to(JOBS_BODY_LIMIT, Report, routes!(jobs::submit_batch))
+        .allow(Edit, routes!(jobs::retire_job))
+        .allow(Audit, routes!(audit::list_events))
+}
+
+pub fn openapi() -> utoipa::openapi::OpenApi {
+    all_routes().finish().1
+}
+
+pub fn router(service: Service) -> Router {
+    let worth_compressing = DefaultPredicate::new().and(SizeAbove::new(4096));
+    all_routes()
+        .finish()
+        .0
+        .fallback(ui::file)
+        .method_not_allowed_fallback(problem::method_not_allowed)
+        .layer(axum::Extension(service.clone()))
+        .layer(DefaultBodyLimit::max(BODY_LIMIT))
+        .layer(RequestDecompressionLayer::new())
+        .layer(
+            CompressionLayer::new()
+                .quality(CompressionLevel::Fastest)
+                .compress_when(worth_compressing),
+        )
+        .layer(SetResponseHeaderLayer::overriding(
+            header::X_CONTENT_TYPE_OPTIONS,
+            HeaderValue::from_static("nosniff"),
+        ))
+        .layer(SetResponseHeaderLayer::if_not_present(
+            header::CACHE_CONTROL,
+            HeaderValue::from_static("no-store"),
+        ))
+        .with_state(service)
+}

@@ -1,0 +1,107 @@
+//! The only way to add a route: each one says who may call it, and enters `openapi.yaml`.
+
+use axum::extract::{DefaultBodyLimit, Request};
+use axum::http::{HeaderMap, header};
+use axum::middleware::{self, Next};
+use axum::response::Response;
+use axum::{Extension, Router};
+use utoipa::OpenApi;
+use utoipa::openapi::path::{Operation, Paths};
+use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
+use utoipa::openapi::{Content, Ref, ResponseBuilder};
+use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter, UtoipaMethodRouterExt};
+
+use crate::api::Problem;
+use crate::error::{Error, Result};
+use crate::service::{Permission, Service};
+
+const SCHEME: &str = "bearer";
+
+#[derive(OpenApi)]
+#[openapi(info(title = "Catchment"), components(schemas(Problem)))]
+struct Document;
+
+pub struct Routes(OpenApiRouter<Service>);
+
+type Route = UtoipaMethodRouter<Service>;
+
+impl Routes {
+    pub fn new() -> Self {
+        Self(OpenApiRouter::with_openapi(Document::openapi()))
+    }
+
+    /// Adds a route that needs no token.
+    pub fn open(self, mut route: Route) -> Self {
+        let problem = Content::new(Some(Ref::from_schema_name("Problem")));
+        let failure = ResponseBuilder::new()
+            .description("An error")
+            .content(super::problem::MEDIA_TYPE, problem)
+            .build();
+        for operation in operations(&mut route.1) {
+            let responses = &mut operation.responses.responses;
+            responses.insert("default".into(), failure.clone().into());
+        }
+        Self(self.0.routes(route))
+    }
+
+    /// Adds a route for the roles that have `permission`. It is checked before the body is read,
+    /// and the handler can take the caller as `Extension<Account>`.
+    pub fn allow(self, permission: Permission, mut route: Route) -> Self {
+        let roles = permission.roles().iter().map(ToString::to_string);
+        let requirement = SecurityRequirement::new(SCHEME, roles);
+        for operation in operations(&mut route.1) {
+            operation.security = Some(vec![requirement.clone()]);
+        }
+        let check = move |service, request, next| guard(permission, service, request, next);
+        self.open(route.map(|methods| methods.route_layer(middleware::from_fn(check))))
+    }
+
+    /// Like [`Self::allow`], for bodies of up to `bytes`.
+    pub fn allow_up_to(self, bytes: usize, permission: Permission, route: Route) -> Self {
+        self.allow(permission, route.layer(DefaultBodyLimit::max(bytes)))
+    }
+
+    pub fn finish(self) -> (Router<Service>, utoipa::openapi::OpenApi) {
+        let (router, mut document) = self.0.split_for_parts();
+        let scheme = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
+        let components = document.components.get_or_insert_default();
+        components.add_security_scheme(SCHEME, scheme);
+        (router, document)
+    }
+}
+
+fn operations(paths: &mut Paths) -> impl Iterator<Item = &mut Operation> {
+    paths.paths.values_mut().flat_map(|item| {
+        let methods = [
+            &mut item.get,
+            &mut item.put,
+            &mut item.post,
+            &mut item.patch,
+            &mut item.delete,
+        ];
+        methods.into_iter().flatten()
+    })
+}
+
+async fn guard(
+    permission: Permission,
+    Extension(service): Extension<Service>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response> {
+    let caller = service.authenticate(bearer(request.headers())?).await?;
+    permission.require(&caller)?;
+    request.extensions_mut().insert(caller);
+    Ok(next.run(request).await)
+}
+
+fn bearer(headers: &HeaderMap) -> Result<&str> {
+    headers
+        .get(header::AUTHORIZATION)
+        .and_then(|value| value.to_str().ok()?.split_once(' '))
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case(SCHEME))
+        .map(|(_, token)| token.trim())
+        .ok_or_else(|| {
+            Error::Unauthenticated("send a token as `Authorization: Bearer TOKEN`".into())
+        })
+}

@@ -1,0 +1,47 @@
+//! The explorer's files, which are built into the binary.
+
+use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
+use axum::response::{IntoResponse, Response};
+use rust_embed::Embed;
+
+use crate::error::{Error, Result};
+
+#[derive(Embed)]
+#[folder = "ui/dist"]
+#[allow_missing = true]
+struct Bundle;
+
+/// Paths under these never fall back to the explorer's page.
+const API_PREFIXES: [&str; 2] = ["api/", "service/"];
+
+/// Scripts and connections come from here alone. The component library writes style elements.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; \
+    img-src 'self' data:; font-src 'self'; connect-src 'self'; worker-src 'self'; \
+    base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+/// The file at this path, or else the page, whose own router takes over.
+pub async fn file(method: Method, uri: Uri, request: HeaderMap) -> Result<Response> {
+    let path = uri.path().trim_start_matches('/');
+    let is_api = API_PREFIXES.iter().any(|prefix| path.starts_with(prefix));
+    let file = Bundle::get(path)
+        .or_else(|| Bundle::get("index.html"))
+        .filter(|_| !is_api && matches!(method, Method::GET | Method::HEAD))
+        .ok_or_else(|| Error::NotFound(format!("there is no route {method} /{path}")))?;
+
+    let tag = format!("\"{}\"", hex::encode(&file.metadata.sha256_hash()[..12]));
+    let is_cached = request
+        .get(header::IF_NONE_MATCH)
+        .is_some_and(|t| t == &tag);
+    let headers = [
+        (header::CONTENT_TYPE, file.metadata.mimetype()),
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::CACHE_CONTROL, "no-cache"),
+        (header::ETAG, &tag),
+    ];
+    Ok(if is_cached {
+        (StatusCode::NOT_MODIFIED, headers).into_response()
+    } else {
+        (headers, file.data.clone()).into_response()
+    })
+}

@@ -1,0 +1,141 @@
+//! Finding assets by name, their pages, and browsing.
+
+use catchment_model::{Column, Definition};
+
+use super::{MAX_PAGE, Service, check_name, end_page, page_size};
+use crate::api::*;
+use crate::error::{Error, Result};
+use crate::store::assets::{self, AssetRow};
+use crate::store::uses::{self, Access};
+
+/// A dataset, or one of its columns.
+pub struct Found {
+    pub dataset: AssetRow,
+    pub definition: Option<Definition>,
+    /// As it was asked for, if the definition lacks it: jobs may still name it.
+    pub column: Option<String>,
+}
+
+impl Found {
+    pub fn defined_column(&self) -> Option<&Column> {
+        let (table, name) = (self.definition.as_ref()?, self.column.as_ref()?);
+        table.position(name).map(|at| &table.columns[at])
+    }
+
+    pub fn no_such_column(&self) -> Error {
+        let column = self.column.as_deref().unwrap_or_default();
+        Error::NotFound(format!("{} has no column {column}", self.dataset.name))
+    }
+}
+
+pub fn column_summary(dataset: &AssetRow, column: &str, comment: Option<String>) -> AssetSummary {
+    AssetSummary {
+        name: format!("{}.{column}", dataset.name),
+        kind: AssetKind::Column,
+        column: Some(column.into()),
+        comment,
+        ..dataset.summary()
+    }
+}
+
+impl Service {
+    /// Reads a name as it is typed or else in lower case, and as the longest dataset that fits.
+    pub(super) async fn find_asset(&self, name: &str, revision: Revision) -> Result<Found> {
+        check_name("an asset", name)?;
+        let spellings = [name.trim().to_owned(), name.trim().to_lowercase()];
+        let mut readings = Vec::new();
+        for spelling in &spellings {
+            readings.push((spelling.clone(), None));
+            let dots = spelling.rmatch_indices('.').map(|(at, _)| at).take(8);
+            readings.extend(dots.map(|at| (spelling[..at].to_owned(), Some(&spelling[at + 1..]))));
+        }
+        let names: Vec<_> = readings.iter().map(|reading| reading.0.clone()).collect();
+        let rows = assets::by_name(&mut self.store.read(), &names, revision).await?;
+        let bound = |(name, column): &(String, _)| {
+            Some((rows.iter().find(|row| row.name == *name)?.clone(), *column))
+        };
+        let found = readings.iter().find_map(bound);
+        let (dataset, column) =
+            found.ok_or_else(|| Error::NotFound(format!("there is no asset {name}")))?;
+        let definition = dataset.definition()?;
+        let column = column.map(|typed: &str| {
+            let folded = typed.to_lowercase();
+            let has = |name| {
+                definition
+                    .as_ref()
+                    .and_then(|table| table.position(name))
+                    .is_some()
+            };
+            if has(&folded) && !has(typed) {
+                folded.clone()
+            } else {
+                typed.to_owned()
+            }
+        });
+        Ok(Found {
+            dataset,
+            definition,
+            column,
+        })
+    }
+
+    pub async fn asset(&self, name: &str, query: AssetQuery) -> Result<Asset> {
+        let revision = self.revision_as_of(query.as_of.as_deref()).await?;
+        let found = self.find_asset(name, revision).await?;
+        let (dataset, table) = (&found.dataset, found.definition.as_ref());
+        let (summary, columns) = match (&found.column, found.defined_column()) {
+            (None, _) => (
+                dataset.summary(),
+                table.map_or(&[][..], |table| &table.columns),
+            ),
+            (Some(name), Some(column)) => (
+                column_summary(dataset, name, column.comment.clone()),
+                std::slice::from_ref(column),
+            ),
+            (Some(_), None) => return Err(found.no_such_column()),
+        };
+        let mut truncated = false;
+        let mut jobs = [const { Vec::new() }; 3];
+        for (list, access) in jobs
+            .iter_mut()
+            .zip([Access::Defines, Access::Writes, Access::Reads])
+        {
+            let (mut db, most) = (self.store.read(), MAX_PAGE as usize);
+            *list = uses::jobs(&mut db, &dataset.name, access, revision, most + 1).await?;
+            truncated |= end_page(list, most).is_some();
+        }
+        let [defined_by, written_by, read_by] = jobs;
+        Ok(Asset {
+            summary,
+            id: dataset.id,
+            origin: table.map(|table| table.origin),
+            place: table.map(|table| table.place.clone()),
+            location: table.and_then(|table| table.location.clone()),
+            format: table.and_then(|table| table.format.as_deref().map(Into::into)),
+            columns: columns.iter().map(asset_column).collect(),
+            defined_by,
+            written_by,
+            read_by,
+            truncated,
+            revision,
+        })
+    }
+
+    pub async fn browse(&self, query: BrowseQuery) -> Result<AssetList> {
+        let size = page_size(query.limit)?;
+        let mut rows = assets::browse(&mut self.store.read(), &query, size + 1).await?;
+        Ok(AssetList {
+            next: end_page(&mut rows, size).map(|last| last.name.clone()),
+            assets: rows.iter().map(AssetRow::summary).collect(),
+        })
+    }
+}
+
+fn asset_column(column: &Column) -> AssetColumn {
+    AssetColumn {
+        name: column.name.to_string(),
+        data_type: column.data_type.to_string(),
+        comment: column.comment.clone(),
+        is_partition: column.is_partition,
+    }
+}

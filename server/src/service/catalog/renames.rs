@@ -1,0 +1,126 @@
+//! `ALTER TABLE … RENAME TO`. Either the table moves, and all that jobs say of its old name belongs
+//! to the new one; or the old name stays in use, and the rename is an edge like a copy.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use catchment_model::{Alteration, Dataset, Definition, Origin, Place, TableChange};
+
+use crate::api::JobName;
+
+/// With one of these added to its name, a table is set aside so that another can take its place.
+const BACKUP_WORDS: [&str; 8] = ["bak", "bk", "backup", "old", "del", "his", "tmp", "temp"];
+
+pub struct Rename<'a> {
+    pub from: &'a Dataset,
+    pub to: &'a Dataset,
+    pub place: &'a Place,
+    pub is_move: bool,
+}
+
+/// The renames of one job, given the tables that it leaves defined.
+pub fn of_job<'a>(alterations: &'a [Alteration], tables: &[Definition]) -> Vec<Rename<'a>> {
+    let mut renames = Vec::new();
+    let defined = tables
+        .iter()
+        .filter(|table| table.origin != Origin::Inferred);
+    let mut in_use: BTreeSet<_> = defined.map(|table| &table.dataset).collect();
+    for Alteration {
+        dataset: from,
+        change,
+        place,
+    } in alterations.iter().rev()
+    {
+        if let TableChange::Rename { to } = change {
+            let is_move = !in_use.contains(from) && !is_backup(from, to);
+            in_use.insert(to);
+            in_use.remove(from);
+            renames.push(Rename {
+                from,
+                to,
+                place,
+                is_move,
+            });
+        }
+    }
+    renames
+}
+
+fn is_backup(table: &Dataset, renamed: &Dataset) -> bool {
+    let (name, longer) = (table.name.as_str(), renamed.name.as_str());
+    let added = longer
+        .strip_prefix(name)
+        .or_else(|| longer.strip_suffix(name));
+    added.unwrap_or_default().split('_').any(|part| {
+        let word = part.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_date = word.is_empty() && part.len() >= 4 || part.starts_with("${");
+        is_date || BACKUP_WORDS.contains(&word)
+    })
+}
+
+/// The moves of all jobs. Where jobs move one table to different names, the first by name decides.
+#[derive(Clone, Default)]
+pub struct Renames {
+    by_job: BTreeMap<JobName, Vec<(Dataset, Dataset)>>,
+    moves: BTreeMap<Dataset, BTreeMap<JobName, Dataset>>,
+}
+
+impl Renames {
+    /// Replaces a job's moves. Most jobs have none, and then nothing is copied.
+    pub fn set(
+        this: &mut Arc<Self>,
+        job: &JobName,
+        alterations: &[Alteration],
+        tables: &[Definition],
+    ) {
+        let moves = of_job(alterations, tables)
+            .into_iter()
+            .filter(|rename| rename.is_move);
+        let moves: Vec<_> = moves
+            .map(|rename| (rename.from.clone(), rename.to.clone()))
+            .collect();
+        if this.by_job.get(job).map_or(&[][..], Vec::as_slice) == moves {
+            return;
+        }
+        let this = Arc::make_mut(this);
+        for (from, _) in this
+            .by_job
+            .insert(job.clone(), moves.clone())
+            .unwrap_or_default()
+        {
+            this.moves.entry(from).or_default().remove(job);
+        }
+        for (from, to) in moves {
+            this.moves.entry(from).or_default().insert(job.clone(), to);
+        }
+    }
+
+    /// The name that a table ends up with. Tables that are renamed in a circle keep their own.
+    pub fn published<'a>(&'a self, dataset: &'a Dataset) -> &'a Dataset {
+        let mut passed = BTreeSet::new();
+        let mut current = dataset;
+        while let Some(next) = self.moves.get(current).and_then(|by| by.values().next()) {
+            if !passed.insert(current) {
+                break;
+            }
+            current = next;
+        }
+        current
+    }
+
+    /// The names that the two publish differently.
+    pub fn differences<'a>(self: &'a Arc<Self>, other: &'a Arc<Self>) -> BTreeSet<&'a Dataset> {
+        if Arc::ptr_eq(self, other) {
+            return BTreeSet::new();
+        }
+        let names = self.moves.keys().chain(other.moves.keys());
+        names
+            .filter(|name| self.published(name) != other.published(name))
+            .collect()
+    }
+
+    /// Each old name with its published one.
+    pub fn all(&self) -> impl Iterator<Item = (&Dataset, &Dataset)> {
+        self.moves.keys().map(|old| (old, self.published(old)))
+    }
+}

@@ -1,0 +1,246 @@
+//! Lineage: a walk of the graph, filled in from the store with what each hop does.
+
+use std::collections::BTreeSet;
+
+use catchment_graph::Direction::{Downstream, Upstream};
+use catchment_graph::{FlowId, Graph, Walk, WalkRequest};
+use catchment_model::{Certainty, Place};
+use foldhash::{HashMap, HashSet};
+use tokio::task::block_in_place;
+
+use super::assets::column_summary;
+use super::{Service, bounded};
+use crate::api::*;
+use crate::error::{Error, Result};
+use crate::store::assets::{self, AssetRow};
+use crate::store::blob;
+use crate::store::flows::{self, FlowBody, FlowDetail, StoredPlace};
+use crate::store::uses::{self, Access};
+
+const MAX_NODES: u32 = 100_000;
+
+impl Service {
+    pub async fn lineage(&self, query: LineageQuery) -> Result<Lineage> {
+        let revision = self.revision_as_of(query.as_of.as_deref()).await?;
+        let found = self.find_asset(&query.asset, revision).await?;
+        let request = WalkRequest {
+            dataset: &found.dataset.name,
+            column: found.column.as_deref(),
+            directions: match query.direction.unwrap_or_default() {
+                Direction::Upstream => &[Upstream],
+                Direction::Downstream => &[Downstream],
+                Direction::Both => &[Upstream, Downstream],
+            },
+            rows: query.rows.unwrap_or(false),
+            max_depth: query.depth.unwrap_or(u32::MAX),
+            max_nodes: bounded("limit", query.limit, 2000, MAX_NODES)?,
+        };
+        if found.column.is_some() && found.defined_column().is_none() {
+            let around = WalkRequest {
+                directions: &[Upstream, Downstream],
+                max_depth: 0,
+                ..request
+            };
+            if !self.walk(&around, revision).await?.nodes[0].has_more {
+                return Err(found.no_such_column());
+            }
+        }
+        let walk = self.walk(&request, revision).await?;
+        self.describe(&walk, request.directions, revision).await
+    }
+
+    /// Walks the graph as it was at `revision`.
+    pub(super) async fn walk(&self, request: &WalkRequest<'_>, revision: Revision) -> Result<Walk> {
+        {
+            let topology = self.projections.topology();
+            if topology.revision <= revision {
+                return Ok(topology.graph.walk(request));
+            }
+        }
+        // History is on disk. Load the flows of whatever the walk reaches, until that is no more.
+        let (mut graph, mut db) = (Graph::default(), self.store.read());
+        let mut loaded = HashSet::default();
+        loop {
+            let walk = graph.walk(request);
+            let reached = walk.nodes.iter().map(|node| node.dataset.to_string());
+            let new: Vec<_> = reached.filter(|name| loaded.insert(name.clone())).collect();
+            if new.is_empty() {
+                return Ok(walk);
+            }
+            for direction in request.directions {
+                let flows = match direction {
+                    Upstream => flows::into(&mut db, &new, revision).await?,
+                    Downstream => flows::out_of(&mut db, &new, revision).await?,
+                };
+                flows.iter().try_for_each(|flow| flow.add_to(&mut graph))?;
+            }
+        }
+    }
+
+    async fn describe(
+        &self,
+        walk: &Walk,
+        directions: &[catchment_graph::Direction],
+        revision: Revision,
+    ) -> Result<Lineage> {
+        let datasets = distinct(walk.nodes.iter().map(|node| node.dataset.to_string()));
+        let flow_ids = distinct(
+            walk.edges
+                .iter()
+                .flat_map(|edge| &edge.via)
+                .map(|via| via.flow),
+        );
+        let [mut first, mut second] = [self.store.read(), self.store.read()];
+        let (datasets, flows, incomplete_jobs) = tokio::try_join!(
+            assets::by_name(&mut first, &datasets, revision),
+            flows::details(&mut second, &flow_ids),
+            self.incomplete_jobs(walk, directions, revision),
+        )?;
+        let fill = || {
+            let nodes = nodes(walk, &datasets)?;
+            Ok::<_, Error>((edges(walk, &nodes, &flows)?, nodes))
+        };
+        let is_quick = walk.nodes.len() < 200;
+        let (edges, nodes) = if is_quick {
+            fill()
+        } else {
+            block_in_place(fill)
+        }?;
+        let truncated = nodes.iter().any(|node| node.has_more);
+        let is_certain = edges
+            .iter()
+            .all(|edge| edge.certainty == Certainty::Certain);
+        Ok(Lineage {
+            complete: !truncated && is_certain && incomplete_jobs.is_empty(),
+            nodes,
+            edges,
+            truncated,
+            incomplete_jobs,
+            revision,
+        })
+    }
+
+    /// Upstream, those that write what was reached; downstream, those that read it.
+    async fn incomplete_jobs(
+        &self,
+        walk: &Walk,
+        directions: &[catchment_graph::Direction],
+        revision: Revision,
+    ) -> Result<Vec<JobName>> {
+        let (mut jobs, mut db) = (Vec::new(), self.store.read());
+        for direction in directions {
+            let (access, far_side) = match direction {
+                Upstream => (Access::Writes, 1),
+                Downstream => (Access::Reads, -1),
+            };
+            let on_the_way = walk
+                .nodes
+                .iter()
+                .filter(|node| node.depth.signum() != far_side);
+            let datasets = distinct(on_the_way.map(|node| node.dataset.to_string()));
+            jobs.extend(uses::incomplete_jobs(&mut db, &datasets, access, revision).await?);
+        }
+        Ok(distinct(jobs.into_iter()))
+    }
+}
+
+fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    BTreeSet::from_iter(items).into_iter().collect()
+}
+
+fn missing() -> Error {
+    Error::internal("the graph names something that the database lacks")
+}
+
+fn nodes(walk: &Walk, datasets: &[AssetRow]) -> Result<Vec<LineageNode>> {
+    let has_columns = walk.nodes[0].column.is_some();
+    let mut by_name = HashMap::default();
+    for dataset in datasets {
+        let definition = if has_columns {
+            dataset.definition()?
+        } else {
+            None
+        };
+        by_name.insert(dataset.name.as_str(), (dataset, definition));
+    }
+    let describe = |node: &catchment_graph::Node| {
+        let (dataset, definition) = by_name.get(node.dataset.as_str()).ok_or_else(missing)?;
+        let asset = match &node.column {
+            None => dataset.summary(),
+            Some(name) => {
+                let mut columns = definition.iter().flat_map(|table| &table.columns);
+                let comment = columns
+                    .find(|c| c.name == *name)
+                    .and_then(|c| c.comment.clone());
+                column_summary(dataset, name, comment)
+            }
+        };
+        Ok(LineageNode {
+            asset,
+            depth: node.depth,
+            has_more: node.has_more,
+        })
+    };
+    walk.nodes.iter().map(describe).collect()
+}
+
+fn edges(walk: &Walk, nodes: &[LineageNode], flows: &[FlowDetail]) -> Result<Vec<LineageEdge>> {
+    let bytes = flows.iter().map(|flow| blob::decompress(&flow.body));
+    let bytes = bytes.collect::<Result<Vec<_>>>()?;
+    let mut bodies: HashMap<FlowId, _> = HashMap::default();
+    for (flow, bytes) in flows.iter().zip(&bytes) {
+        bodies.insert(flow.id, (&flow.job, FlowBody::decode(bytes)?));
+    }
+    let describe = |edge: &catchment_graph::Edge| {
+        let mut hops = Vec::with_capacity(edge.via.len());
+        for via in &edge.via {
+            let (job, body) = bodies.get(&via.flow).ok_or_else(missing)?;
+            hops.push(hop(job, body, via.link));
+        }
+        hops.sort_by(|a, b| (&a.job, &a.place, a.kind).cmp(&(&b.job, &b.place, b.kind)));
+        hops.dedup();
+        let is_whole = hops.iter().any(|hop| hop.fields.is_empty());
+        let fields = hops
+            .iter()
+            .filter(|_| !is_whole)
+            .flat_map(|hop| &hop.fields);
+        Ok(LineageEdge {
+            from: nodes[edge.from].asset.name.clone(),
+            to: nodes[edge.to].asset.name.clone(),
+            kind: hops.iter().map(|hop| hop.kind).max().ok_or_else(missing)?,
+            certainty: hops
+                .iter()
+                .map(|hop| hop.certainty)
+                .min()
+                .ok_or_else(missing)?,
+            fields: distinct(fields.cloned()),
+            hops,
+        })
+    };
+    walk.edges.iter().map(describe).collect()
+}
+
+fn hop(job: &JobName, flow: &FlowBody, link: Option<usize>) -> Hop {
+    let link = link.map(|at| &flow.links[at]);
+    let value = link.and_then(|link| link.value.as_ref());
+    let StoredPlace {
+        file,
+        line,
+        end_line,
+    } = value.map_or(flow.place, |value| value.place);
+    let fields = value.iter().flat_map(|value| &value.fields);
+    Hop {
+        job: job.clone(),
+        statement: flow.statement,
+        kind: link.map_or(EdgeKind::Table, |link| link.kind),
+        certainty: link.map_or(Certainty::Certain, |link| link.certainty),
+        masking: value.map(|value| value.masking),
+        fields: fields.map(ToString::to_string).collect(),
+        expression: value.map(|value| flow.texts[value.expression].into()),
+        place: Place {
+            file: flow.texts[file].into(),
+            line,
+            end_line,
+        },
+    }
+}

@@ -1,0 +1,140 @@
+//! The use cases. Each module adds its own methods to [`Service`].
+//!
+//! A read takes a revision and asks the store, the graph or the index. A write makes a [`Change`]
+//! and hands it to [`Service::write`].
+
+mod accounts;
+mod assets;
+mod audit;
+mod auth;
+mod catalog;
+mod history;
+mod indexer;
+mod jobs;
+mod lineage;
+mod permission;
+mod projections;
+mod search;
+mod summary;
+mod write;
+
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::api::Account;
+use crate::error::{Error, Result};
+use crate::store::Store;
+use crate::store::log::{self, Topic};
+pub use accounts::ADMIN;
+pub use permission::Permission;
+use write::{Change, Receipt};
+
+/// The most items on a page.
+const MAX_PAGE: u32 = 1000;
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Service(Arc<Parts>);
+
+pub struct Parts {
+    store: Store,
+    projections: Arc<projections::Projections>,
+    indexer: Arc<indexer::Indexer>,
+    writer: write::Writer,
+    auth: auth::Auth,
+    summary: summary::Cache,
+    is_announced: AtomicBool,
+}
+
+impl Deref for Service {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.0
+    }
+}
+
+impl Service {
+    /// Opens the database, loads the graph, and starts the writer and the indexer.
+    pub async fn start(folder: &Path, database: Option<&str>) -> anyhow::Result<Self> {
+        let store = Store::open(folder, database).await?;
+        let identity = log::identity(&mut store.read()).await?;
+        let projections = projections::Projections::start(store.clone()).await?;
+        // An index is only of use with the database that it was made from.
+        let index_folder = folder.join("search").join(&identity.instance);
+        let service = Self(Arc::new(Parts {
+            indexer: indexer::Indexer::start(&index_folder, store.clone(), &projections)?,
+            writer: write::Writer::start(store.clone(), projections.clone())?,
+            auth: auth::Auth::new(&identity.session_key)?,
+            summary: summary::Cache::default(),
+            is_announced: AtomicBool::new(false),
+            store,
+            projections,
+        }));
+        tokio::spawn(service.clone().reanalyze_old_jobs());
+        Ok(service)
+    }
+
+    /// Lets [`Self::check_ready`] succeed.
+    pub fn announce(&self) {
+        self.is_announced.store(true, Ordering::Release);
+    }
+
+    pub async fn check_ready(&self) -> Result<()> {
+        if !self.is_announced.load(Ordering::Acquire) {
+            return Err(Error::Unavailable("the server is starting".into()));
+        }
+        let followed = self.projections.catch_up().await;
+        followed.map_err(|_| Error::Unavailable("the database does not answer".into()))?;
+        self.indexer.check_ready()
+    }
+
+    pub async fn close(&self) {
+        self.store.close().await;
+    }
+
+    /// The only way to change anything. When it returns, the change is on disk with its audit
+    /// events, and the caller's next read sees it.
+    async fn write(&self, caller: &Account, change: Change) -> Result<Receipt> {
+        change.permission().require(caller)?;
+        let is_searched = change.topic() == Topic::Catalog;
+        let receipt = self.writer.submit(caller.name.clone(), change).await?;
+        if is_searched {
+            self.indexer.note_write(caller, receipt.revision);
+        }
+        Ok(receipt)
+    }
+}
+
+/// A number from a query, which must lie between 1 and `most`.
+fn bounded(name: &str, given: Option<u32>, otherwise: u32, most: u32) -> Result<usize> {
+    match given.unwrap_or(otherwise) {
+        number if (1..=most).contains(&number) => Ok(number as usize),
+        _ => Err(Error::Invalid(format!("{name} must be from 1 to {most}"))),
+    }
+}
+
+fn page_size(limit: Option<u32>) -> Result<usize> {
+    bounded("limit", limit, 100, MAX_PAGE)
+}
+
+/// Cuts rows that were fetched with one to spare down to a page. Returns its last if more follow.
+fn end_page<T>(rows: &mut Vec<T>, size: usize) -> Option<&T> {
+    let has_more = rows.len() > size;
+    rows.truncate(size);
+    rows.last().filter(|_| has_more)
+}
+
+/// Refuses a name that could not be shown or stored.
+fn check_name(what: &str, name: &str) -> Result<()> {
+    const MAX_BYTES: usize = 1024;
+    if name.trim().is_empty() || name.len() > MAX_BYTES || name.contains('\0') {
+        let start: String = name.chars().take(60).collect();
+        return Err(Error::Invalid(format!(
+            "the name of {what} must have 1 to {MAX_BYTES} bytes and no NUL, unlike {start:?}"
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,118 @@
+//! Search, and what the index holds of an asset.
+
+use std::collections::BTreeMap;
+
+use catchment_search::{ColumnHit, ColumnText, Document, Hit, Marked, Query, Results};
+
+use super::{MAX_PAGE, Service, bounded};
+use crate::api::*;
+use crate::error::{Error, Result};
+use crate::store::assets::AssetRow;
+
+const FACETS: [&str; 4] = ["kind", "source", "schema", "layer"];
+const MAX_OFFSET: u32 = 10_000;
+
+impl Service {
+    pub async fn search(&self, caller: &Account, query: SearchQuery) -> Result<SearchResults> {
+        let limit = bounded("limit", query.limit, 20, MAX_PAGE)?;
+        let offset = query.offset.unwrap_or(0);
+        if offset > MAX_OFFSET {
+            return Err(Error::Invalid(format!(
+                "offset must be at most {MAX_OFFSET}"
+            )));
+        }
+        let kind = query.kind.map(|kind| kind.to_string());
+        let filters = facets([kind, query.source, query.schema, query.layer]);
+        self.indexer.wait_for(caller).await?;
+        let indexer = self.indexer.clone();
+        let search = move || {
+            indexer.index.search(&Query {
+                filters: &filters,
+                facets: &FACETS,
+                offset: offset as usize,
+                limit,
+                ..Query::new(&query.q)
+            })
+        };
+        results(tokio::task::spawn_blocking(search).await??)
+    }
+}
+
+pub(super) fn document(asset: AssetRow) -> Result<Document> {
+    let columns = asset
+        .definition()?
+        .into_iter()
+        .flat_map(|table| table.columns);
+    let columns = columns.map(|column| ColumnText {
+        name: column.name.into(),
+        comment: column.comment.unwrap_or_default(),
+    });
+    Ok(Document {
+        id: asset.id as u64,
+        name: asset.name,
+        comment: asset.comment.unwrap_or_default(),
+        columns: columns.collect(),
+        facets: facets([
+            Some(asset.kind.to_string()),
+            Some(asset.source),
+            Some(asset.schema_name),
+            asset.layer,
+        ]),
+        ..Document::default()
+    })
+}
+
+fn facets(values: [Option<String>; FACETS.len()]) -> Vec<(String, String)> {
+    let pair = |(key, value): (&str, Option<String>)| Some((key.to_owned(), value?));
+    FACETS.into_iter().zip(values).filter_map(pair).collect()
+}
+
+fn results(found: Results) -> Result<SearchResults> {
+    let mut facets = BTreeMap::from(FACETS.map(|key| (key.to_owned(), Vec::new())));
+    for facet in found.facets {
+        facets.entry(facet.key).or_default().push(Count {
+            name: facet.value,
+            count: facet.count as i64,
+        });
+    }
+    Ok(SearchResults {
+        hits: found.hits.into_iter().map(hit).collect::<Result<_>>()?,
+        total: found.total as u64,
+        facets,
+        has_typo: found.has_typo,
+    })
+}
+
+fn hit(hit: Hit) -> Result<SearchHit> {
+    let mut facets: BTreeMap<_, _> = hit.facets.into_iter().collect();
+    let [kind, source, schema, layer] = FACETS.map(|key| facets.remove(key));
+    Ok(SearchHit {
+        name_marks: marks(&hit.name),
+        comment_marks: marks(&hit.comment),
+        columns: hit.columns.into_iter().map(column).collect(),
+        asset: AssetSummary {
+            name: hit.name.text.clone(),
+            kind: kind.unwrap_or_default().try_into()?,
+            source: source.unwrap_or_default(),
+            schema: schema.unwrap_or_default(),
+            dataset: hit.name.text,
+            column: None,
+            layer,
+            comment: Some(hit.comment.text).filter(|text| !text.is_empty()),
+        },
+    })
+}
+
+fn column(hit: ColumnHit) -> ColumnMatch {
+    ColumnMatch {
+        name_marks: marks(&hit.name),
+        comment_marks: marks(&hit.comment),
+        name: hit.name.text,
+        comment: hit.comment.text,
+    }
+}
+
+fn marks(text: &Marked) -> Vec<Mark> {
+    let mark = |&std::ops::Range { start, end }: &_| Mark { start, end };
+    text.marks.iter().map(mark).collect()
+}

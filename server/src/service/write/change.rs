@@ -1,0 +1,50 @@
+use super::Commit;
+use crate::error::Result;
+use crate::service::Permission;
+use crate::service::accounts::AccountChange;
+use crate::service::catalog::{Edit, Edits, Plan};
+use crate::store::log::Topic;
+
+/// Everything that can be changed. A new kind of change is a variant here, and an `apply` beside
+/// its use case that checks what it relies on, writes its rows and records its events.
+pub enum Change {
+    Accounts(AccountChange),
+    Jobs(Edits),
+}
+
+impl Change {
+    pub fn permission(&self) -> Permission {
+        match self {
+            Self::Accounts(AccountChange::SetOwnPassword { .. }) => Permission::SignedIn,
+            Self::Accounts(_) => Permission::Administer,
+            Self::Jobs(edits) if edits.values().all(|edit| matches!(edit, Edit::Put(_))) => {
+                Permission::Report
+            }
+            Self::Jobs(_) => Permission::Edit,
+        }
+    }
+
+    pub fn topic(&self) -> Topic {
+        match self {
+            Self::Accounts(_) => Topic::Accounts,
+            Self::Jobs(_) => Topic::Catalog,
+        }
+    }
+
+    /// The jobs to analyse before the transaction begins.
+    pub(super) fn edits(&self) -> Option<&Edits> {
+        match self {
+            Self::Jobs(edits) => Some(edits),
+            _ => None,
+        }
+    }
+
+    /// Runs inside the transaction, with the head locked. An error takes back all that it wrote.
+    /// `plan` is the analysis of [`Self::edits`].
+    pub(super) async fn apply(&self, commit: &mut Commit, plan: Plan) -> Result<()> {
+        match self {
+            Self::Accounts(change) => change.apply(commit).await,
+            Self::Jobs(_) => plan.apply(commit).await,
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The database, which is the truth. A module holds the queries of one group of tables, each
+//! written once for SQLite and PostgreSQL with [`sql`].
+
+pub mod accounts;
+pub mod assets;
+pub mod blob;
+pub mod events;
+pub mod flows;
+pub mod jobs;
+pub mod log;
+pub mod resolutions;
+mod sql;
+pub mod uses;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use sqlx::migrate::MigrateError;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{ConnectOptions, PgPool, SqlitePool};
+
+use crate::error::Result;
+pub use sql::{Db, Sql, Value, insert, sql};
+
+const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(10);
+
+#[derive(Clone)]
+pub enum Store {
+    Sqlite {
+        readers: SqlitePool,
+        writer: SqlitePool,
+    },
+    Postgres(PgPool),
+}
+
+impl Store {
+    /// Opens the PostgreSQL database at `url`, or else the SQLite one in `folder`, and migrates it.
+    pub async fn open(folder: &Path, url: Option<&str>) -> anyhow::Result<Self> {
+        let store = match url {
+            Some(url) => Self::connect_postgres(url).await?,
+            None => Self::open_sqlite(&folder.join("catchment.db")).await?,
+        };
+        let migrated = match &store {
+            Self::Sqlite { writer, .. } => sqlx::migrate!("migrations/sqlite").run(writer).await,
+            Self::Postgres(pool) => sqlx::migrate!("migrations/postgres").run(pool).await,
+        };
+        if let Err(MigrateError::VersionMissing(_) | MigrateError::VersionMismatch(_)) = migrated {
+            bail!("the database was written by a version of Catchment that this one can't read");
+        }
+        migrated.context("cannot migrate the database")?;
+        log::create_head(store.begin().await?).await?;
+        Ok(store)
+    }
+
+    async fn open_sqlite(file: &Path) -> anyhow::Result<Self> {
+        let options = SqliteConnectOptions::new()
+            .filename(file)
+            .create_if_missing(true)
+            .page_size(8192)
+            .journal_mode(SqliteJournalMode::Wal)
+            .synchronous(SqliteSynchronous::Full)
+            .disable_statement_logging();
+        let pool = |connections| {
+            SqlitePoolOptions::new()
+                .max_connections(connections)
+                .acquire_timeout(ACQUIRE_TIMEOUT)
+                .test_before_acquire(false)
+        };
+        let for_writing = (options.clone())
+            .pragma("cache_size", "-65536")
+            .pragma("wal_autocheckpoint", "4096");
+        let writer = pool(1).connect_with(for_writing).await;
+        Ok(Self::Sqlite {
+            writer: writer.with_context(|| format!("cannot open {}", file.display()))?,
+            readers: pool(8).connect_lazy_with(options.pragma("query_only", "on")),
+        })
+    }
+
+    async fn connect_postgres(url: &str) -> anyhow::Result<Self> {
+        if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
+            bail!("--database takes a postgres:// URL; without it, SQLite is used");
+        }
+        let options: PgConnectOptions = url.parse().context("the database's URL is not valid")?;
+        let options = options.disable_statement_logging();
+        // A pool would retry until it times out, and hide the cause.
+        let first = options.connect().await;
+        first.context("cannot connect to PostgreSQL")?;
+        let pool = PgPoolOptions::new()
+            .max_connections(10)
+            .acquire_timeout(ACQUIRE_TIMEOUT);
+        Ok(Self::Postgres(pool.connect_lazy_with(options)))
+    }
+
+    /// For reading. Facts carry their revisions, so reads at one revision agree with each other.
+    pub fn read(&self) -> Db {
+        match self {
+            Self::Sqlite { readers, .. } => Db::Sqlite(readers.clone()),
+            Self::Postgres(pool) => Db::Postgres(pool.clone()),
+        }
+    }
+
+    /// Begins a write. It is rolled back unless [`Db::commit`] is called.
+    pub async fn begin(&self) -> Result<Db> {
+        Ok(match self {
+            Self::Sqlite { writer, .. } => {
+                Db::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
+            }
+            Self::Postgres(pool) => Db::PostgresTransaction(pool.begin().await?),
+        })
+    }
+
+    pub async fn close(&self) {
+        match self {
+            Self::Sqlite { readers, writer } => {
+                readers.close().await;
+                writer.close().await;
+            }
+            Self::Postgres(pool) => pool.close().await,
+        }
+    }
+}
+
+/// Lets enums be bound, displayed, and read with `#[sqlx(try_from = "String")]`, by serde's names.
+macro_rules! stored_as_text {
+    ($($name:ty),*) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                serde::Serialize::serialize(self, f)
+            }
+        }
+
+        impl From<$name> for Value {
+            fn from(value: $name) -> Self {
+                value.to_string().into()
+            }
+        }
+
+        impl TryFrom<String> for $name {
+            type Error = serde_json::Error;
+
+            fn try_from(text: String) -> Result<Self, Self::Error> {
+                serde_json::from_value(text.into())
+            }
+        }
+    )*};
+}
+
+stored_as_text!(
+    crate::api::AssetKind,
+    crate::api::JobStatus,
+    crate::api::Role,
+    log::Topic,
+    uses::Access
+);
+
+/// Ends the facts that these jobs hold in `table`.
+fn close_facts(table: &'static str, job_ids: &[i64], revision: crate::api::Revision) -> Sql {
+    let update = sql("UPDATE ").push(table).push(" SET valid_to = ");
+    let open = update.bind(revision).push(" WHERE valid_to IS NULL");
+    open.push(" AND job_id").among(job_ids)
+}
