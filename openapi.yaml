@@ -169,6 +169,37 @@ paths:
       - bearer:
         - admin
         - auditor
+  /api/v1/coverage:
+    get:
+      tags:
+      - jobs
+      summary: How many jobs are understood, and what stands in the way of the rest.
+      operationId: coverage
+      parameters:
+      - name: project
+        in: query
+        description: All projects unless given.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Coverage'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
   /api/v1/jobs:
     get:
       tags:
@@ -1081,6 +1112,60 @@ components:
           format: int64
         name:
           type: string
+    Coverage:
+      type: object
+      description: How much of a set of jobs is understood, and what stands in the way of the rest.
+      required:
+      - complete
+      - partial
+      - opaque
+      - failed
+      - causes
+      - tables_without_ddl
+      properties:
+        causes:
+          type: object
+          description: Errors and warnings, counted by cause.
+          additionalProperties:
+            type: integer
+            minimum: 0
+          propertyNames:
+            type: string
+            description: Why something could not be resolved. Coverage counts diagnostics by this.
+            enum:
+            - sql_syntax
+            - unsupported_sql
+            - limit_exceeded
+            - unknown_variable
+            - unknown_table
+            - unknown_column
+            - ambiguous_column
+            - column_count
+            - conflicting_definitions
+            - unreadable_file
+            - shell_syntax
+            - unsupported_shell
+            - opaque_code
+        complete:
+          type: integer
+          minimum: 0
+        failed:
+          type: integer
+          minimum: 0
+        opaque:
+          type: integer
+          minimum: 0
+        partial:
+          type: integer
+          minimum: 0
+        tables_without_ddl:
+          type: object
+          description: Each table that has no definition, and how many jobs use it.
+          additionalProperties:
+            type: integer
+            minimum: 0
+          propertyNames:
+            type: string
     Credentials:
       type: object
       required:
@@ -1212,12 +1297,16 @@ components:
       required:
       - complete
       - partial
+      - opaque
       - failed
       properties:
         complete:
           type: integer
           format: int64
         failed:
+          type: integer
+          format: int64
+        opaque:
           type: integer
           format: int64
         partial:
@@ -1351,6 +1440,7 @@ components:
       enum:
       - complete
       - partial
+      - opaque
       - failed
     JobStep:
       type: object
