@@ -6,8 +6,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
-use catchment_jobs::pending_sql::Dialect;
 use catchment_jobs::{Job, MAX_FILE_BYTES, SETTINGS_FILE, Settings, SourceFile};
+use catchment_sql::Dialect;
 use encoding_rs::Encoding;
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};

@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Write as _};
 use std::sync::Arc;
 
-use crate::pending_sql::Dialect;
 use catchment_model::{Cause, Dataset, Diagnostic, Name, Place, Severity, SourceMap};
+use catchment_sql::Dialect;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -199,6 +199,8 @@ pub struct SqlScript {
     pub source: Name,
     pub default_schema: Name,
     pub variables: Vec<(String, String)>,
+    /// The source that each catalog of `catalog.schema.table` stands for, if not `source`.
+    pub catalogs: Vec<(String, String)>,
     /// Whether DDL in MySQL's syntax may move it to the MySQL source, since nothing chose its own.
     pub may_be_mysql: bool,
 }
@@ -218,7 +220,7 @@ impl SqlScript {
     fn fingerprint(&self) -> Vec<u8> {
         let mut bytes =
             format!("{} {} {} ", self.dialect, self.source, self.default_schema).into_bytes();
-        bytes.extend(crate::pending_sql::fingerprint(&self.text, self.dialect));
+        bytes.extend(catchment_sql::fingerprint(&self.text, self.dialect));
         let variables: BTreeMap<_, _> = self
             .variables
             .iter()
@@ -227,7 +229,7 @@ impl SqlScript {
         for (name, value) in variables {
             bytes.extend(format!(" {name}=").bytes());
             let literal = format!("'{}'", value.replace(['\'', '\\'], "\""));
-            bytes.extend(crate::pending_sql::fingerprint(&literal, self.dialect));
+            bytes.extend(catchment_sql::fingerprint(&literal, self.dialect));
         }
         bytes
     }

@@ -9,7 +9,6 @@ mod formats;
 mod job;
 mod kinds;
 mod linker;
-pub mod pending_sql;
 mod read;
 mod resolve;
 pub mod secrets;

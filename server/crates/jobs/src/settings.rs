@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::pending_sql::Dialect;
 use catchment_model::{DEFAULT_SOURCE, Name};
+use catchment_sql::Dialect;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Deserializer, de};
 
@@ -48,6 +48,8 @@ pub struct Settings {
 pub(crate) struct SourceRule {
     /// `host` or `host:port`, or a scheduler's name or number for the connection.
     pub hosts: Globs,
+    /// Its names in `catalog.schema.table`.
+    pub catalogs: Vec<String>,
     #[serde(deserialize_with = "dialect")]
     pub dialect: Option<Dialect>,
     pub default_schema: Option<String>,
@@ -169,6 +171,18 @@ impl Settings {
         listing(address)
             .or_else(|| listing(host))
             .map(|(name, _)| name.into())
+    }
+
+    /// Each catalog, with its source.
+    pub(crate) fn catalogs(&self) -> Vec<(String, String)> {
+        let sources = self.sources.iter();
+        sources
+            .flat_map(|(source, rule)| {
+                rule.catalogs
+                    .iter()
+                    .map(|catalog| (catalog.to_lowercase(), source.clone()))
+            })
+            .collect()
     }
 
     pub(crate) fn default_schema_of(&self, source: &str) -> Name {

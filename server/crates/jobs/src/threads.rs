@@ -4,7 +4,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
     ThreadPoolBuilder::new()
-        .stack_size(crate::pending_sql::STACK_SIZE)
+        .stack_size(catchment_sql::STACK_SIZE)
         .thread_name(|index| format!("analysis-{index}"))
         .build()
         .expect("the system can start threads")

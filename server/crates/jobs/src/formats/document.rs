@@ -161,8 +161,8 @@ impl Loose for Value {
 }
 
 /// An identifier in quotes, for SQL that is made here.
-pub(super) fn quoted(name: &str, dialect: Option<crate::pending_sql::Dialect>) -> String {
-    use crate::pending_sql::Dialect::{Oracle, Postgres, Snowflake, TSql, Trino};
+pub(super) fn quoted(name: &str, dialect: Option<catchment_sql::Dialect>) -> String {
+    use catchment_sql::Dialect::{Oracle, Postgres, Snowflake, TSql, Trino};
     let quote = if matches!(dialect, Some(Oracle | Postgres | Snowflake | TSql | Trino)) {
         "\""
     } else {

@@ -1,7 +1,7 @@
 //! A Kylin cube, as the query that it makes of its model's tables.
 
-use crate::pending_sql::Dialect;
 use catchment_model::{Cause, DatasetKind, Severity};
+use catchment_sql::Dialect;
 use serde_json::Value;
 
 use super::document::{Document, Format, Loose, consumer, quoted};

@@ -1,7 +1,7 @@
 //! Flume, Maxwell and Canal: what flows from where to where, as whole records.
 
-use crate::pending_sql::Dialect;
 use catchment_model::{Dataset, Place};
+use catchment_sql::Dialect;
 
 use super::properties::Properties;
 use crate::read::{Project, Work};

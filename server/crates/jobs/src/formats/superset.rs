@@ -1,7 +1,7 @@
 //! Superset's exports: each chart as the query that it makes, and each dashboard with its charts.
 
-use crate::pending_sql::Dialect;
 use catchment_model::{Cause, Dataset, DatasetKind, Severity};
+use catchment_sql::Dialect;
 use foldhash::HashMap;
 use serde_json::Value;
 

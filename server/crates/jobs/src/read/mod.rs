@@ -72,7 +72,7 @@ pub(crate) fn is_shell(file: &SourceFile) -> bool {
             .split(['/', ' '])
             .any(|word| matches!(word, "sh" | "bash" | "ksh" | "zsh"));
     match FileKind::of(&file.path) {
-        FileKind::Shell => true,
+        FileKind::Shell => names_shell || !sql_text::begins_as_sql(&file.text),
         FileKind::Sql | FileKind::Other => {
             names_shell && !file.path.ends_with(".template") && !file.path.ends_with(".tpl")
         }
@@ -83,6 +83,7 @@ pub(crate) fn is_shell(file: &SourceFile) -> bool {
 fn kind_of(file: &SourceFile, settings: &Settings) -> FileKind {
     match FileKind::of(&file.path) {
         _ if is_shell(file) => FileKind::Shell,
+        FileKind::Shell => FileKind::Sql,
         FileKind::Other | FileKind::Unrelated if settings.is_job_file(&file.path) => FileKind::Sql,
         kind => kind,
     }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::pending_sql::Dialect;
+use catchment_sql::Dialect;
 use regex::bytes::Regex;
 
 use crate::tools::Connection;
@@ -47,6 +47,16 @@ pub(crate) fn is_statement(word: &str) -> bool {
         )
     });
     STATEMENT.is_match(word.as_bytes())
+}
+
+/// Whether a file that is named as a script is SQL all the same.
+pub(super) fn begins_as_sql(text: &str) -> bool {
+    static START: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"\A(?:\s|(?:#|--)[^\n]*)*?(?m:^)[ \t]*(?:select|with|insert\s+(?:into|overwrite)|create\s+(?:external\s+)?table|drop\s+table)\s",
+        )
+    });
+    START.is_match(text.as_bytes())
 }
 
 /// A dump without its rows, each line where it was. None if the text is no dump.

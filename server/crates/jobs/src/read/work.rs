@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use crate::pending_sql::Dialect;
 use catchment_model::{
     Cause, DEFAULT_SOURCE, Dataset, DatasetKind, Diagnostic, Name, Place, Severity,
 };
+use catchment_sql::Dialect;
 use foldhash::{HashMap, HashSet};
 
 use super::project::Project;
@@ -229,6 +229,7 @@ impl<'p> Work<'p> {
             source,
             default_schema,
             variables,
+            catalogs: self.project.settings.catalogs(),
             may_be_mysql: false,
         }
     }

@@ -7,10 +7,10 @@ mod transfer;
 
 use std::sync::Arc;
 
-use crate::pending_sql::{Analyzer, Script};
 use catchment_model::{
     Catalog, Dataset, Definition, Origin, Place, Read, Resolution, SourceMap, Step, StepKind, Write,
 };
+use catchment_sql::{Analyzer, Script};
 
 pub(crate) use self::hbase::hbase_table;
 use crate::{Declared, Job, SqlScript, Task, secrets};
@@ -60,6 +60,7 @@ fn for_analyzer<'s>(script: &'s SqlScript, map: &'s SourceMap) -> Script<'s> {
         source: &script.source,
         default_schema: &script.default_schema,
         variables: &script.variables,
+        catalogs: &script.catalogs,
         mysql_source: script.may_be_mysql.then_some(MYSQL_SOURCE),
     }
 }

@@ -1,10 +1,10 @@
 //! The step of a transfer: the values that it takes, and the columns that they land in.
 
-use crate::pending_sql::Analyzer;
 use catchment_model::{
     Cause, ColumnLineage, Dataset, DatasetKind, Definition, Diagnostic, Name, Origin,
     PartitionFilter, RowEdge, Severity, Step, StepKind, ValueKind, Write,
 };
+use catchment_sql::Analyzer;
 
 use super::files::{self, Holder};
 use super::{columns, empty_step, for_analyzer};

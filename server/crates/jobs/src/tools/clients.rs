@@ -1,6 +1,6 @@
 //! The command-line clients that run SQL.
 
-use crate::pending_sql::Dialect;
+use catchment_sql::Dialect;
 
 use super::options::Options;
 use super::{Connection, Invocation};

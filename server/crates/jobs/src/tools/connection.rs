@@ -1,5 +1,5 @@
-use crate::pending_sql::Dialect;
 use catchment_model::{DEFAULT_SOURCE, Name};
+use catchment_sql::Dialect;
 
 use crate::Settings;
 

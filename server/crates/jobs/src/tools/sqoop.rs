@@ -1,7 +1,7 @@
 //! `sqoop import`, `export` and `eval`.
 
-use crate::pending_sql::Dialect;
 use catchment_model::{Dataset, Name, Place};
+use catchment_sql::Dialect;
 
 use super::options::Options;
 use super::{Connection, Invocation, column_names};
