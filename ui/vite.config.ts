@@ -19,6 +19,7 @@ export default defineConfig({
   worker: { format: "es", rolldownOptions: { output: names } },
   build: {
     cssCodeSplit: false,
+    license: { fileName: "licenses.md" },
     chunkSizeWarningLimit: 900,
     rolldownOptions: {
       // Libraries carry directives for React's server and compiler, which mean nothing here.

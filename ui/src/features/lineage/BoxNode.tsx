@@ -17,7 +17,13 @@ import { toggled, type Side } from "./view";
 /** A longer list of columns is narrowed by its filter. */
 const MAX_LISTED = 100;
 
-export type BoxData = { box: Box; centre: string; isCentre: boolean; expand?: string[] };
+export type BoxData = {
+  box: Box;
+  centre: string;
+  isCentre: boolean;
+  isTrace: boolean;
+  expand?: string[];
+};
 
 export const BoxNode = memo(function BoxNode({ data }: NodeProps<Node<BoxData>>) {
   const { box } = data;
@@ -59,12 +65,14 @@ function Folded({ box }: { box: Group }) {
   );
 }
 
-function Dataset({ box, centre, isCentre, expand }: BoxData & { box: DatasetBox }) {
+function Dataset({ box, centre, isCentre, isTrace, expand }: BoxData & { box: DatasetBox }) {
   const { t } = useTranslation("lineage");
   const { change, centreOn } = useActions();
   const { id, asset } = box;
   const name = shortName(asset);
-  const isTrace = box.rows.length > 0 || (!isCentre && box.nodes.some((node) => node.asset.column));
+
+  // Room is short, so a description displaces a schema that is the centre's too.
+  const isAtHome = centre.startsWith(`${qualifier(asset)}.`);
   const comment = asset.column ? undefined : asset.comment;
   return (
     <div
@@ -82,7 +90,7 @@ function Dataset({ box, centre, isCentre, expand }: BoxData & { box: DatasetBox 
           type="button"
           className={classes.title}
           data-key="main"
-          data-long={name.length > 27 || undefined}
+          data-long={name.length > 26 || undefined}
           title={`${id}\n${t("centreHere")}`}
           onClick={() => centreOn(id)}
         >
@@ -94,7 +102,7 @@ function Dataset({ box, centre, isCentre, expand }: BoxData & { box: DatasetBox 
         </button>
         <div className={classes.subtitle}>
           <span title={comment ?? undefined}>
-            {[qualifier(asset), comment].filter(Boolean).join(" · ")}
+            {[isAtHome && comment ? "" : qualifier(asset), comment].filter(Boolean).join(" · ")}
           </span>
           {box.change && <b>{t(`change.${box.change}`)}</b>}
           {!isTrace && asset.kind !== "path" && (
