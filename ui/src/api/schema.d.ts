@@ -55,6 +55,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/coverage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** How many jobs are understood, and what stands in the way of the rest. */
+        get: operations["coverage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/jobs": {
         parameters: {
             query?: never;
@@ -443,6 +460,21 @@ export interface components {
             count: number;
             name: string;
         };
+        /** @description How much of a set of jobs is understood, and what stands in the way of the rest. */
+        Coverage: {
+            /** @description Errors and warnings, counted by cause. */
+            causes: {
+                [key: string]: number;
+            };
+            complete: number;
+            failed: number;
+            opaque: number;
+            partial: number;
+            /** @description Each table that has no definition, and how many jobs use it. */
+            tables_without_ddl: {
+                [key: string]: number;
+            };
+        };
         Credentials: {
             password: string;
             username: string;
@@ -499,6 +531,8 @@ export interface components {
             /** Format: int64 */
             failed: number;
             /** Format: int64 */
+            opaque: number;
+            /** Format: int64 */
             partial: number;
         };
         JobFile: {
@@ -545,7 +579,7 @@ export interface components {
             writes: string[];
         };
         /** @enum {string} */
-        JobStatus: "complete" | "partial" | "failed";
+        JobStatus: "complete" | "partial" | "opaque" | "failed";
         /** @description One statement that moves data. */
         JobStep: {
             complete: boolean;
@@ -857,6 +891,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AuditPage"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    coverage: {
+        parameters: {
+            query?: {
+                /** @description All projects unless given. */
+                project?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Coverage"];
                 };
             };
             /** @description An error */

@@ -31,7 +31,7 @@ export function Empty({ icon: Icon = SearchX, title, hint, children }: EmptyProp
       px="md"
       size="sm"
       withIndicatorBackground
-      icon={<Icon />}
+      icon={<Icon strokeWidth={1.4} />}
       title={title}
       description={hint}
     >

@@ -12,7 +12,7 @@ import { CopyBlock } from "@/components/Copy";
 import { PageBody, Section, usePageTitle } from "@/components/Page";
 import { Empty, Loaded } from "@/components/states";
 
-import { Coverage, Layers, RecentChanges, Reports } from "./cards";
+import { Coverage, jobCount, Layers, RecentChanges, Reports } from "./cards";
 import classes from "./home.module.css";
 
 export function HomePage() {
@@ -89,11 +89,11 @@ function Hero() {
 
 function Figures({ summary }: { summary: Schemas["Summary"] }) {
   const { t } = useTranslation(["home", "common"]);
-  const { complete, partial, failed } = summary.jobs;
+
   const figures = [
     { label: t("datasets"), count: summary.datasets, icon: Table2 },
     { label: t("columns"), count: summary.columns, icon: Columns3 },
-    { label: t("common:nav.jobs"), count: complete + partial + failed, icon: Workflow },
+    { label: t("common:nav.jobs"), count: jobCount(summary.jobs), icon: Workflow },
     { label: t("edges"), count: summary.column_edges, icon: Spline },
   ];
   return (

@@ -15,6 +15,9 @@ import classes from "./home.module.css";
 
 const LINES = 6;
 
+export const jobCount = (jobs: Schemas["JobCounts"]): number =>
+  STATUSES.reduce((sum, status) => sum + jobs[status], 0);
+
 export function Layers({ layers }: { layers: Schemas["Count"][] }) {
   const { t } = useTranslation("home");
   const layerName = useLayerName();
@@ -40,8 +43,7 @@ export function Layers({ layers }: { layers: Schemas["Count"][] }) {
 
 export function Coverage({ jobs }: { jobs: Schemas["JobCounts"] }) {
   const { t } = useTranslation(["home", "jobs", "common"]);
-  const share = (count: number): number =>
-    (100 * count) / (jobs.complete + jobs.partial + jobs.failed || 1);
+  const share = (count: number): number => (100 * count) / (jobCount(jobs) || 1);
   return (
     <Section title={t("coverage")}>
       <Group wrap="nowrap" gap="lg">

@@ -10,6 +10,7 @@ import { JobLink } from "@/components/labels";
 import { DataTable, Page, Section } from "@/components/Page";
 import { Empty, Loaded, LoadMore } from "@/components/states";
 
+import { Obstacles } from "./Obstacles";
 import { STATUSES, StatusTag } from "./StatusTag";
 
 export function JobsPage() {
@@ -26,6 +27,7 @@ export function JobsPage() {
   const jobs = query.data?.pages.flatMap((page) => page.jobs) ?? [];
   return (
     <Page title={t("common:nav.jobs")} description={t("hint")} actions={<Filters />}>
+      <Obstacles project={filters.project} />
       <Section flush>
         <Loaded query={query}>
           {() =>

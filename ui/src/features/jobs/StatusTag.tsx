@@ -3,10 +3,11 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "@/api/client";
 import { Tag } from "@/components/labels";
 
-export const STATUSES = ["complete", "partial", "failed"] as const;
+export const STATUSES = ["complete", "partial", "opaque", "failed"] as const;
 export const STATUS_COLORS = {
   complete: "var(--good)",
   partial: "var(--warn)",
+  opaque: "var(--layer-dim)",
   failed: "var(--bad)",
 };
 

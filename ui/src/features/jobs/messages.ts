@@ -2,12 +2,14 @@ import type { Translation } from "@/i18n/translation";
 
 export const en = {
   hint: "The scripts and SQL files that lineage is read from.",
+  causes: "What is in the way",
+  withoutDdl: "Tables without a definition",
   project: "Project",
   allProjects: "All projects",
   version: "Version",
   versionNumber: "Version {{version}}",
   lineage: "Lineage",
-  status: { complete: "Complete", partial: "Partial", failed: "Failed" },
+  status: { complete: "Complete", partial: "Partial", opaque: "Opaque", failed: "Failed" },
   nothing: "No jobs here",
   nothingHint: "Change the filters, or load a folder with catchment ingest.",
   summary: "Reads {{reads}} · writes {{writes}} · defines {{defines}}",
@@ -60,12 +62,14 @@ export const en = {
 
 export const zh: Translation<typeof en> = {
   hint: "血缘解析自这些脚本和 SQL 文件。",
+  causes: "未能解析的原因",
+  withoutDdl: "缺少建表语句的表",
   project: "项目",
   allProjects: "全部项目",
   version: "版本",
   versionNumber: "版本 {{version}}",
   lineage: "血缘",
-  status: { complete: "完整", partial: "部分解析", failed: "解析失败" },
+  status: { complete: "完整", partial: "部分解析", opaque: "无法读取", failed: "解析失败" },
   nothing: "没有作业",
   nothingHint: "请调整筛选条件，或用 catchment ingest 导入目录。",
   summary: "读取 {{reads}} · 写入 {{writes}} · 定义 {{defines}}",

@@ -3,13 +3,15 @@ import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
 import { oneOf, params, text, whole } from "@/app/params";
 import { root } from "@/app/root";
 
+import { STATUSES } from "./StatusTag";
+
 const pages = () => import("./jobs");
 
 export const jobRoutes = [
   createRoute({
     getParentRoute: () => root,
     path: "/jobs",
-    validateSearch: params({ project: text, status: oneOf("complete", "partial", "failed") }),
+    validateSearch: params({ project: text, status: oneOf(...STATUSES) }),
     component: lazyRouteComponent(pages, "JobsPage"),
   }),
   createRoute({
