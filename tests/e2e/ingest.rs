@@ -1,0 +1,108 @@
+use std::fs;
+use std::path::Path;
+use std::process::Output;
+
+use tempfile::TempDir;
+
+use crate::harness::{Api, Server, catchment, each};
+
+fn project() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    fs::create_dir(folder.path().join("jobs")).unwrap();
+    for (file, text) in [
+        (
+            "ddl.sql",
+            "\u{feff}create table dw.a (x int);\r\ncreate table dw.b (x int);\r\n",
+        ),
+        (
+            "jobs/每日 任务.sh",
+            "APP=dw\nsql=\"\ninsert into ${APP}.b select x from ${APP}.a\"\nhive -e \"$sql\"\n",
+        ),
+        (
+            "jobs/report.sql",
+            "insert into dw.b select y from dw.elsewhere; selec 1",
+        ),
+    ] {
+        fs::write(folder.path().join(file), text).unwrap();
+    }
+    folder
+}
+
+fn try_ingest(api: &Api, folder: &Path, arguments: &[&str]) -> Output {
+    let mut command = catchment();
+    command.current_dir(folder).arg("ingest").args(arguments);
+    command.env("CATCHMENT_URL", &api.url);
+    command.envs(api.token.iter().map(|token| ("CATCHMENT_TOKEN", token)));
+    command.output().unwrap()
+}
+
+#[track_caller]
+fn ingest(api: &Api, folder: &Path, arguments: &[&str]) -> String {
+    let output = try_ingest(api, folder, arguments);
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn a_folder_goes_in_once_and_ends_with_coverage() {
+    let (server, folder) = (Server::start(), project());
+    let report = ingest(&server, folder.path(), &["."]);
+    for line in [
+        "revision 2: 3 new, 0 changed",
+        "3 jobs: 2 complete, 1 partial",
+        "dw.elsewhere (1 job)",
+    ] {
+        assert!(report.contains(line), "{report}");
+    }
+    let edge = &server.get("/api/v1/lineage?asset=dw.a.x&direction=downstream")["edges"][0];
+    assert_eq!(edge["hops"][0]["place"]["file"], "jobs/每日 任务.sh");
+    assert_eq!(edge["hops"][0]["place"]["line"], 3);
+
+    let report = ingest(&server, folder.path(), &["jobs", "ddl.sql"]);
+    assert!(
+        report.contains("revision 2: 0 new, 0 changed, 3 unchanged"),
+        "{report}"
+    );
+    let report = ingest(&server.with_role("hook"), folder.path(), &["."]);
+    assert!(
+        report.contains("3 unchanged") && report.contains("may not read"),
+        "{report}"
+    );
+}
+
+#[test]
+fn prune_retires_only_the_projects_jobs_under_the_given_paths() {
+    let (server, folder) = (Server::start(), project());
+    ingest(&server, folder.path(), &["."]);
+    ingest(
+        &server,
+        folder.path(),
+        &["jobs/report.sql", "--project", "other"],
+    );
+    fs::remove_file(folder.path().join("jobs/report.sql")).unwrap();
+    assert!(ingest(&server, folder.path(), &["jobs"]).contains("0 retired"));
+    assert!(ingest(&server, folder.path(), &["jobs", "--prune"]).contains("1 retired"));
+    let jobs = server.all("/api/v1/jobs?limit=1", "jobs", "after");
+    assert_eq!(
+        each(&jobs.into(), "name"),
+        ["ddl.sql", "jobs/每日 任务.sh", "jobs/report.sql"]
+    );
+}
+
+#[test]
+fn a_failure_names_its_cause() {
+    let (server, folder, empty) = (Server::start(), project(), TempDir::new().unwrap());
+    for (api, folder, cause) in [
+        (Api::anonymous(&server.url), &folder, "set CATCHMENT_TOKEN"),
+        (server.with_token("cmt_unknown"), &folder, "401"),
+        (server.with_role("viewer"), &folder, "has the role viewer"),
+        (Api::clone(&server), &empty, "nothing was sent or retired"),
+    ] {
+        let output = try_ingest(&api, folder.path(), &[".", "--prune"]);
+        assert_eq!(output.status.code(), Some(2));
+        assert!(
+            String::from_utf8_lossy(&output.stderr).contains(cause),
+            "{output:?}"
+        );
+    }
+}

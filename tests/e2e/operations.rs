@@ -1,0 +1,122 @@
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use flate2::write::GzEncoder;
+use tempfile::TempDir;
+
+use crate::harness::{Api, PASSWORD, Process, Server, catchment, each, load_orders};
+
+#[track_caller]
+pub fn eventually(is_so: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(
+            start.elapsed() < Duration::from_secs(60),
+            "it never came about"
+        );
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[track_caller]
+fn assert_does_not_start(server: &Server, cause: &str) {
+    let output = server.command().output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains(cause),
+        "{output:?}"
+    );
+}
+
+#[test]
+fn the_demo_shows_a_password_once_and_is_loaded_when_ready() {
+    let data = TempDir::new().unwrap();
+    let mut command = catchment();
+    command
+        .args(["demo", "--listen", "127.0.0.1:0", "--data"])
+        .arg(data.path());
+    let first = Process::start(&mut command);
+    let password = first.greeting.split("the password ").nth(1).unwrap()[..20].to_owned();
+    let summary = Api::anonymous(&first.url)
+        .sign_in("admin", &password)
+        .get("/api/v1/summary");
+    assert!(summary["datasets"].as_u64() >= Some(40), "{summary}");
+    drop(first);
+
+    let second = Process::start(&mut command);
+    assert!(!second.greeting.contains("password"));
+    let api = Api::anonymous(&second.url).sign_in("admin", &password);
+    assert_eq!(api.get("/api/v1/summary"), summary);
+    assert_eq!(api.get("/readyz"), "ready\n");
+}
+
+#[test]
+fn the_admins_password_changes_only_on_request() {
+    let mut server = Server::start();
+    let mut command = server.command();
+    server.restart_with(command.env("CATCHMENT_ADMIN_PASSWORD", "another password"));
+    server.sign_in("admin", PASSWORD);
+    server.restart_with(command.arg("--reset-admin"));
+    server.sign_in("admin", "another password");
+    server.try_get("/api/v1/me").refused(401, "token");
+}
+
+#[test]
+fn a_second_process_and_a_newer_database_are_refused() {
+    let mut server = Server::start();
+    assert_does_not_start(&server, "another process");
+    server.kill();
+    server.execute("UPDATE _sqlx_migrations SET version = 9999 WHERE version = 1");
+    assert_does_not_start(&server, "this one can't read");
+}
+
+#[test]
+fn a_lost_index_is_built_again() {
+    let mut server = Server::start();
+    load_orders(&server);
+    server.kill();
+    std::fs::remove_dir_all(server.data.path().join("search")).unwrap();
+    server.restart();
+    assert_eq!(
+        each(&server.get("/api/v1/search?q=total")["hits"], "name"),
+        ["dw.ads_total"]
+    );
+}
+
+#[test]
+fn a_body_is_limited_after_decompression() {
+    let server = Server::start();
+    let post = |path: &str, padding: usize| {
+        let mut body = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        let spaces = " ".repeat(padding);
+        write!(body, r#"{{"name": "j", "sql": "select 1"{spaces}}}"#).unwrap();
+        let request = server
+            .request("POST", path)
+            .header("content-encoding", "gzip");
+        server.send(request, &body.finish().unwrap()).unwrap()
+    };
+    post("/api/v1/login", 2 << 20).refused(413, "1 MiB");
+    post("/api/v1/jobs", 2 << 20).ok();
+}
+
+#[test]
+fn the_explorers_paths_give_its_page_and_other_paths_a_problem() {
+    let server = Server::start();
+    let stranger = Api::anonymous(&server.url);
+    let page = stranger.try_get("/assets/dw.orders");
+    assert_eq!(page.body, stranger.get("/"));
+    assert!(
+        page.headers["content-type"]
+            .to_str()
+            .unwrap()
+            .starts_with("text/html")
+    );
+    let policy = page.headers["content-security-policy"].to_str().unwrap();
+    assert!(policy.contains("script-src 'self';"));
+    let cached = stranger
+        .request("GET", "/")
+        .header("if-none-match", &page.headers["etag"]);
+    assert_eq!(stranger.send(cached, b"").unwrap().status, 304);
+    stranger.try_get("/api/v1/nothing").refused(404, "no route");
+    server.delete("/api/v1/search").refused(405, "method");
+}
