@@ -2,7 +2,7 @@
 //! `cargo bench --bench service -- TABLES`.
 
 #[allow(dead_code)]
-#[path = "e2e/harness.rs"]
+#[path = "../e2e/harness.rs"]
 mod harness;
 
 use std::time::{Duration, Instant};
