@@ -21,8 +21,15 @@ fn assert_same(one: &Api, other: &Api) {
     {
         assert_eq!(*ours, theirs);
     }
-    let [ours, theirs] = [one, other].map(|api| api.get("/api/v1/search?q=&limit=1000"));
-    assert_eq!(ours["total"], datasets.len());
+    // Equal scores are ordered by id, and ids follow arrival.
+    let [ours, theirs] = [one, other].map(|api| {
+        let mut hits = api.get("/api/v1/search?q=&limit=1000")["hits"].take();
+        hits.as_array_mut()
+            .unwrap()
+            .sort_by_key(|hit| hit["name"].as_str().unwrap().to_owned());
+        hits
+    });
+    assert_eq!(each(&ours, "name"), Vec::from_iter(datasets));
     assert_eq!(ours, theirs);
 }
 

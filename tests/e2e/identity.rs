@@ -77,10 +77,10 @@ fn a_table_that_is_set_aside_as_a_backup_keeps_its_name() {
     );
     assert_eq!(id(&server, "dwd_order"), first);
     assert_eq!(
-        server.edges("dw.dwd_order_bak0501.id"),
+        server.edges("dw.dwd_order_bak0501"),
         [
-            "dw.dwd_order.id > dw.dwd_order_bak0501.id",
-            "dw.ods_order.data > dw.dwd_order.id"
+            "dw.dwd_order > dw.dwd_order_bak0501",
+            "dw.ods_order > dw.dwd_order"
         ]
     );
 }

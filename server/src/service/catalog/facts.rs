@@ -53,7 +53,7 @@ impl Facts {
                 }
             }
         }
-        for rename in renames::of_job(&resolution.alterations, &resolution.definitions) {
+        for rename in renames::of_job(&resolution.alterations) {
             let (from, to) = (renames.published(rename.from), renames.published(rename.to));
             if from != to {
                 facts.add_flow(from, to, copy_of(&rename, resolution), true)?;

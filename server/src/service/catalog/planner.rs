@@ -113,12 +113,7 @@ impl Planner {
 
     fn restore_job(&mut self, job: &JobName, links: &Links) {
         self.linker.restore(id_of(job), links);
-        Renames::set(
-            &mut self.renames,
-            job,
-            &links.alterations,
-            &links.definitions,
-        );
+        Renames::set(&mut self.renames, job, &links.alterations);
     }
 
     /// Plans a change that follows `revision` and the plans since the last commit.
@@ -143,11 +138,10 @@ impl Planner {
             .iter()
             .filter(|(_, edit)| matches!(edit, Edit::Retire))
         {
-            Renames::set(&mut self.renames, job, &[], &[]);
+            Renames::set(&mut self.renames, job, &[]);
         }
         for Relinked { id, resolution, .. } in &resolutions {
-            let (alterations, tables) = (&resolution.alterations, &resolution.definitions);
-            Renames::set(&mut self.renames, &name_of(id), alterations, tables);
+            Renames::set(&mut self.renames, &name_of(id), &resolution.alterations);
         }
         let renames = &self.renames;
         for (job, resolved) in in_parallel(resolutions, |job| encode(job, renames))? {

@@ -1,10 +1,10 @@
 //! `ALTER TABLE … RENAME TO`. Either the table moves, and all that jobs say of its old name belongs
-//! to the new one; or the old name stays in use, and the rename is an edge like a copy.
+//! to the new one; or it is set aside as a backup, and the rename is an edge like a copy.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use catchment_model::{Alteration, Dataset, Definition, Origin, Place, TableChange};
+use catchment_model::{Alteration, Dataset, Place, TableChange};
 
 use crate::api::JobName;
 
@@ -15,35 +15,20 @@ pub struct Rename<'a> {
     pub from: &'a Dataset,
     pub to: &'a Dataset,
     pub place: &'a Place,
-    pub is_move: bool,
 }
 
-/// The renames of one job, given the tables that it leaves defined.
-pub fn of_job<'a>(alterations: &'a [Alteration], tables: &[Definition]) -> Vec<Rename<'a>> {
-    let mut renames = Vec::new();
-    let defined = tables
+/// The analyser has already turned a rename whose old name the job takes again into a step.
+pub fn of_job(alterations: &[Alteration]) -> impl Iterator<Item = Rename<'_>> {
+    alterations
         .iter()
-        .filter(|table| table.origin != Origin::Inferred);
-    let mut in_use: BTreeSet<_> = defined.map(|table| &table.dataset).collect();
-    for Alteration {
-        dataset: from,
-        change,
-        place,
-    } in alterations.iter().rev()
-    {
-        if let TableChange::Rename { to } = change {
-            let is_move = !in_use.contains(from) && !is_backup(from, to);
-            in_use.insert(to);
-            in_use.remove(from);
-            renames.push(Rename {
-                from,
+        .filter_map(|alteration| match &alteration.change {
+            TableChange::Rename { to } => Some(Rename {
+                from: &alteration.dataset,
                 to,
-                place,
-                is_move,
-            });
-        }
-    }
-    renames
+                place: &alteration.place,
+            }),
+            _ => None,
+        })
 }
 
 fn is_backup(table: &Dataset, renamed: &Dataset) -> bool {
@@ -67,15 +52,8 @@ pub struct Renames {
 
 impl Renames {
     /// Replaces a job's moves. Most jobs have none, and then nothing is copied.
-    pub fn set(
-        this: &mut Arc<Self>,
-        job: &JobName,
-        alterations: &[Alteration],
-        tables: &[Definition],
-    ) {
-        let moves = of_job(alterations, tables)
-            .into_iter()
-            .filter(|rename| rename.is_move);
+    pub fn set(this: &mut Arc<Self>, job: &JobName, alterations: &[Alteration]) {
+        let moves = of_job(alterations).filter(|rename| !is_backup(rename.from, rename.to));
         let moves: Vec<_> = moves
             .map(|rename| (rename.from.clone(), rename.to.clone()))
             .collect();
