@@ -4,6 +4,7 @@ mod catalog;
 mod dataset;
 mod definition;
 mod diagnostic;
+mod finding;
 mod lineage;
 mod place;
 mod resolution;
@@ -13,6 +14,7 @@ pub use catalog::Catalog;
 pub use dataset::{ColumnName, DEFAULT_SOURCE, Dataset, DatasetKind};
 pub use definition::{Alteration, Column, Definition, Origin, TableChange};
 pub use diagnostic::{Cause, Diagnostic, Severity};
+pub use finding::{Finding, Flaw};
 pub use lineage::{
     Certainty, ColumnLineage, JoinKey, Masking, PartitionFilter, Read, RowEdge, RowKind, Step,
     StepKind, ValueEdge, ValueKind, Write,

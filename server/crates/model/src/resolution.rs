@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Alteration, Dataset, Definition, Diagnostic, Severity, Step};
+use crate::{Alteration, Dataset, Definition, Diagnostic, Finding, Severity, Step};
 
 /// All that one job says about the warehouse, given the definitions that it looked up.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -13,6 +13,8 @@ pub struct Resolution {
     /// Every table and path that it asked the catalog for, misses too. Sorted.
     pub lookups: Vec<Dataset>,
     pub diagnostics: Vec<Diagnostic>,
+    /// What lint reports of its statements. Sorted.
+    pub findings: Vec<Finding>,
 }
 
 impl Resolution {

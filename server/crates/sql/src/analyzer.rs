@@ -12,7 +12,7 @@ use crate::{Dialect, Script, syntax};
 ///
 /// Use it on a thread with [`STACK_SIZE`](crate::STACK_SIZE).
 pub struct Analyzer<'c> {
-    job: Job<'c>,
+    pub(crate) job: Job<'c>,
 }
 
 impl<'c> Analyzer<'c> {
@@ -89,15 +89,14 @@ impl<'c> Analyzer<'c> {
             }
             let parsed = syntax::parse(&prepared, script.dialect);
             for (statement, span) in &parsed.statements {
-                let is_whole = parsed.problems.is_empty() || parsed.statements.len() > 1;
                 take(
                     Resolver::new(
                         &mut self.job,
                         &mut session,
                         script,
                         &prepared,
+                        &parsed,
                         *span,
-                        is_whole,
                     ),
                     statement,
                 );

@@ -6,6 +6,7 @@
 //! - `syntax` parses a statement into the little that lineage needs.
 //! - `resolve` binds its names in their scopes, and traces each written column to stored ones.
 
+mod access;
 mod analyzer;
 pub mod cases;
 mod dialect;
@@ -18,6 +19,7 @@ mod script;
 mod syntax;
 mod text;
 
+pub use access::{Accesses, Guard, Operation, Unguardable, Use, accesses};
 pub use analyzer::Analyzer;
 pub use dialect::{Dialect, UnknownDialect};
 pub use fingerprint::fingerprint;

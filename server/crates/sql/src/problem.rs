@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use catchment_model::{Cause, Diagnostic, Severity};
+use catchment_model::{Cause, Diagnostic, Place, Severity};
 
 use crate::Script;
 use crate::text::Prepared;
@@ -73,6 +73,27 @@ impl Problem {
 
     /// The diagnostic for these bytes of the script.
     pub fn at(self, bytes: Range<usize>, script: &Script) -> Diagnostic {
+        let quote = Quote::of(bytes, script);
+        Diagnostic {
+            place: quote.place,
+            severity: self.severity,
+            cause: self.cause,
+            message: self.message,
+            excerpt: quote.excerpt,
+            highlight: Some(quote.highlight),
+        }
+    }
+}
+
+/// The line on which some bytes of a script begin.
+pub struct Quote {
+    pub place: Place,
+    pub excerpt: String,
+    pub highlight: (u32, u32),
+}
+
+impl Quote {
+    pub fn of(bytes: Range<usize>, script: &Script) -> Self {
         let text = script.text;
         let earliest = text.floor_char_boundary(bytes.start.saturating_sub(EXCERPT_REACH));
         let latest = text.floor_char_boundary(bytes.start + EXCERPT_REACH);
@@ -84,15 +105,12 @@ impl Problem {
             .unwrap_or("")
             .trim_end();
         let highlighted = bytes.len().min(after.len());
-        Diagnostic {
+        Self {
             place: script
                 .map
                 .place(bytes.start..bytes.start + highlighted.max(1)),
-            severity: self.severity,
-            cause: self.cause,
-            message: self.message,
             excerpt: format!("{before}{after}"),
-            highlight: Some((before.len() as u32, (before.len() + highlighted) as u32)),
+            highlight: (before.len() as u32, (before.len() + highlighted) as u32),
         }
     }
 }

@@ -3,15 +3,23 @@
 mod rename;
 mod tables;
 
-use catchment_model::{Catalog, Diagnostic, Name, Place, Resolution, Step, StepKind};
+use std::collections::BTreeSet;
+
+use catchment_model::{Catalog, Diagnostic, Finding, Name, Place, Resolution, Step, StepKind};
 use foldhash::{HashMap, HashSet};
 
+use crate::access::AccessLog;
 pub use tables::Tables;
 
 pub struct Job<'c> {
     pub tables: Tables<'c>,
     /// The functions that it declares.
     pub functions: HashSet<Name>,
+    /// Those that it calls, of all that the engine does not bring.
+    pub called: BTreeSet<Name>,
+    /// Kept only when permissions are being checked.
+    pub access: Option<AccessLog>,
+    pub findings: Vec<Finding>,
     steps: Vec<Step>,
     /// The steps that may equal a new one.
     steps_at: HashMap<Place, Vec<usize>>,
@@ -24,6 +32,9 @@ impl<'c> Job<'c> {
         Self {
             tables: Tables::new(catalog),
             functions: HashSet::default(),
+            called: BTreeSet::new(),
+            access: None,
+            findings: Vec::new(),
             steps: Vec::new(),
             steps_at: HashMap::default(),
             diagnostics: Vec::new(),
@@ -61,9 +72,12 @@ impl<'c> Job<'c> {
         self.settle_renames();
         self.diagnostics.sort();
         self.diagnostics.dedup();
+        self.findings.sort();
+        self.findings.dedup();
         Resolution {
             steps: self.steps,
             diagnostics: self.diagnostics,
+            findings: self.findings,
             ..self.tables.finish()
         }
     }

@@ -1,6 +1,6 @@
 //! What each function does to its arguments.
 
-use catchment_model::{Masking, Name};
+use catchment_model::{Masking, Name, ValueKind};
 
 use super::flow::{Effect, Node, NodeId, Shape};
 use super::scope::Scope;
@@ -42,6 +42,7 @@ impl Resolver<'_, '_> {
             || is_listed && !builtins::is_builtin(name);
         if is_users {
             self.functions.push(name.clone());
+            self.job.called.insert(name.clone());
         }
     }
 
@@ -53,7 +54,12 @@ impl Resolver<'_, '_> {
                 self.subquery(query, scope);
                 NodeId::CONSTANT
             }
-            ("count" | "count_big", [Expr::Star(_)]) => NodeId::CONSTANT,
+            ("count" | "count_big", [Expr::Star(_)]) => {
+                scope
+                    .has_aggregate
+                    .update(|has| has || call.window.is_none());
+                NodeId::CONSTANT
+            }
             ("if" | "iff" | "iif" | "nvl2", [condition, results @ ..]) => {
                 let result = self.derived(Effect::CHOICE, results, scope);
                 self.chosen_by(
@@ -90,6 +96,7 @@ impl Resolver<'_, '_> {
                 [document, Expr::Text(path)],
             ) => {
                 let document = self.value(document, scope);
+                self.note_json_read(call, document);
                 match field_path(path) {
                     Some(path) => self.flow.field(document, path),
                     None => self.flow.derive(Effect::TRANSFORMATION, &[document]),
@@ -127,6 +134,9 @@ impl Resolver<'_, '_> {
                     || effect_of(name, call),
                     |masking| Effect::TRANSFORMATION.masked(masking),
                 );
+                if effect.kind == ValueKind::Aggregation && call.window.is_none() {
+                    scope.has_aggregate.set(true);
+                }
                 self.derived(effect, arguments, scope)
             }
         }

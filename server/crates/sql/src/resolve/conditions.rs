@@ -105,7 +105,7 @@ impl Resolver<'_, '_> {
 }
 
 /// The position of the entry of this scope that is known to have a column.
-fn holder(column: &Path, scope: &Scope) -> Option<usize> {
+pub(super) fn holder(column: &Path, scope: &Scope) -> Option<usize> {
     let (name, qualifier) = column.parts.split_last()?;
     if qualifier.is_empty() {
         return scope

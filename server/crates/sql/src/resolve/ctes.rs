@@ -48,6 +48,8 @@ impl Ctes {
 
 impl Resolver<'_, '_> {
     pub(super) fn enter_ctes(&mut self, with: &[Rc<Cte>], outer: Option<&Scope>) {
+        with.iter()
+            .for_each(|cte| self.note_local_name(name_of(cte)));
         let sees_later = self.dialect == Dialect::Hive;
         let state = |cte: &Rc<Cte>| {
             if sees_later || cte.is_recursive {

@@ -3,7 +3,7 @@
 use catchment_model::{Cause, Column, Dataset, Definition, Name, Origin};
 
 use super::Resolver;
-use super::flow::{Node, NodeId};
+use super::flow::NodeId;
 use super::relation::{Holder, Output, Relation, Rowset};
 use super::step::{Destination, PendingWrite};
 use crate::Dialect;
@@ -184,11 +184,8 @@ impl Resolver<'_, '_> {
     }
 
     /// A value's type where it is a stored column's, or nested so that later statements need it.
-    fn plain_type(&mut self, mut node: NodeId) -> Name {
-        while let Node::Written { input, .. } = self.flow[node] {
-            node = input;
-        }
-        let is_stored = matches!(self.flow[node], Node::Stored { .. });
+    fn plain_type(&mut self, node: NodeId) -> Name {
+        let is_stored = self.flow.stored(node).is_some();
         self.type_of(node)
             .filter(|data_type| is_stored || data_type.ends_with('>'))
             .unwrap_or_default()

@@ -30,6 +30,9 @@ impl Resolver<'_, '_> {
             }
             Expr::Element(base, index) => {
                 let base = self.value(base, scope);
+                if let Expr::Text(key) = &**index {
+                    return self.flow.named_field(base, key);
+                }
                 let element = self.flow.derive(Effect::ELEMENT, &[base]);
                 self.chosen_by(
                     element,

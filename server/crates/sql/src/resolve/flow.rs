@@ -153,6 +153,8 @@ pub struct Rows {
     pub equalities: Vec<[NodeId; 2]>,
     /// Whether it comes from an earlier statement that was not resolved in full.
     pub is_partial: bool,
+    /// Whether it is sure to have one row at most.
+    pub is_single: bool,
 }
 
 #[derive(Debug)]
@@ -232,6 +234,17 @@ impl Flow {
 
     pub fn inputs(&self, range: &Range<u32>) -> &[NodeId] {
         &self.inputs[range.start as usize..range.end as usize]
+    }
+
+    /// The stored column that a value is, if it is only passed on under other names.
+    pub fn stored(&self, mut node: NodeId) -> Option<(&Dataset, &Name)> {
+        loop {
+            match &self[node] {
+                Node::Written { input, .. } => node = *input,
+                Node::Stored { table, column } => return Some((&self[*table].dataset, column)),
+                _ => return None,
+            }
+        }
     }
 
     pub fn add_table(&mut self, table: Table) -> TableId {

@@ -22,6 +22,13 @@ impl Resolver<'_, '_> {
             let (left, right) = (first..middle, middle..scope.entries.len());
             match &join.constraint {
                 Constraint::None => {}
+                Constraint::Missing(operator) => {
+                    if matches!(join.factor.source, Source::Table(_) | Source::Query(_))
+                        && scope.entries[middle].value.is_none()
+                    {
+                        scope.entries[middle].loose_join = Some(*operator);
+                    }
+                }
                 Constraint::On(condition) => {
                     // An outer join keeps the rows of its outer side whatever the condition says.
                     let pruned = match join.kind {
@@ -41,6 +48,15 @@ impl Resolver<'_, '_> {
                     self.merge_keys(&keys, join.kind, [first, middle], scope);
                 }
             }
+            let optional = match join.kind {
+                JoinKind::Left => right.clone(),
+                JoinKind::Right => left.clone(),
+                JoinKind::Full => first..right.end,
+                _ => 0..0,
+            };
+            scope.entries[optional]
+                .iter_mut()
+                .for_each(|entry| entry.is_optional = true);
             let hidden = match join.kind {
                 JoinKind::LeftOnly => right,
                 JoinKind::RightOnly => left,

@@ -6,10 +6,10 @@ use super::Resolver;
 use super::flow::{Effect, NodeId};
 use super::relation::{Output, Relation, Rowset, by_position};
 use super::scope::{Entry, Reach, Scope};
-use super::step::{Destination, PendingWrite};
-use crate::Dialect;
+use super::step::{Destination, PendingWrite, grouped};
 use crate::problem::Span;
-use crate::syntax::ast::{Body, Insert, Path, Target, Upsert};
+use crate::syntax::ast::{Body, Insert, Path, Returning, Target, Upsert};
+use crate::{Dialect, Operation};
 
 pub type Assigned = Vec<(Name, NodeId)>;
 
@@ -33,17 +33,79 @@ impl Resolver<'_, '_> {
         let mut scope = Scope::new(None, self.flow.rows_from([result.rows]));
         scope.entries.push(Entry::new(name, inserted, result.rows));
         if let Some(upsert) = &insert.upsert {
-            columns.extend(self.upsert(upsert, insert, &scope));
+            let updated = self.upsert(upsert, insert, &scope);
+            self.note_write(&destination, Operation::Update);
+            columns.extend(updated);
         }
+        let (overwrites, partitions) = (target.overwrites, target.partitions.clone());
+        if !insert.returning.items.is_empty() {
+            let untouched = self
+                .columns_of(&destination, target.table.span)
+                .unwrap_or_default()
+                .into_iter();
+            scope.entries[0].relation = Relation::new(
+                untouched
+                    .map(|name| Output::Named(name, NodeId::CONSTANT))
+                    .collect(),
+            );
+        }
+        let returned = self.returning(&insert.returning, 0, &columns, &mut scope);
         self.writes.push(PendingWrite {
-            destination,
-            overwrites: target.overwrites,
-            partitions: target.partitions.clone(),
-            columns,
-            rows: scope.rows,
+            overwrites,
+            partitions,
+            ..PendingWrite::new(destination, columns, scope.rows)
         });
+        returned
+    }
+
+    /// The rows that a statement gives back: those of the entry `changed`, with their new values.
+    pub(super) fn returning(
+        &mut self,
+        returning: &Returning,
+        changed: usize,
+        assigned: &Assigned,
+        scope: &mut Scope,
+    ) -> Rowset {
+        if returning.items.is_empty() {
+            return Rowset {
+                relation: Relation::new(Vec::new()),
+                rows: scope.rows,
+            };
+        }
+        let old = Entry {
+            name: "deleted".into(),
+            reach: Reach::Qualified,
+            ..scope.entries[changed].clone()
+        };
+        let mut outputs = old.relation.outputs.clone();
+        for (name, nodes) in grouped(assigned.clone()) {
+            let output = Output::Named(name, self.flow.derive(Effect::IDENTITY, &nodes));
+            match outputs
+                .iter()
+                .position(|other| other.name() == output.name())
+            {
+                Some(at) => outputs[at] = output,
+                None => outputs.push(output),
+            }
+        }
+        let new = Entry {
+            name: "inserted".into(),
+            relation: Relation::new(outputs),
+            ..old.clone()
+        };
+        scope.entries[changed].relation = new.relation.clone();
+        scope.entries[changed].is_used.set(true);
+        scope.entries.extend([old, new]);
+        let relation = Relation::new(self.items(&[], &returning.items, scope));
+        if let Some(target) = &returning.into
+            && let Some(destination) = self.destination(target)
+        {
+            let columns = self.inserted_columns(&destination, target, &relation);
+            self.writes
+                .push(PendingWrite::new(destination, columns, scope.rows));
+        }
         Rowset {
-            relation: Relation::new(self.items(&[], &insert.returning, &mut scope)),
+            relation,
             rows: scope.rows,
         }
     }
@@ -220,6 +282,9 @@ impl Resolver<'_, '_> {
                 names.len()
             );
             self.warn(Cause::ColumnCount, span, message);
+        }
+        if fits {
+            self.check_insert_order(&names, result, target);
         }
         let effect = if fits {
             Effect::IDENTITY

@@ -7,8 +7,9 @@ use smallvec::SmallVec;
 
 use super::Resolver;
 use super::flow::{Effect, Node, NodeId};
-use super::relation::{Holder, Unknown};
+use super::relation::{Holder, Output, Relation, Unknown};
 use super::scope::{AliasRule, Entry, Reach, Scope};
+use crate::Dialect;
 use crate::problem::Span;
 use crate::syntax::ast::Path;
 
@@ -28,6 +29,7 @@ impl Resolver<'_, '_> {
             );
             return NodeId::CONSTANT;
         };
+        self.note_used([node]);
         path.parts[taken..]
             .iter()
             .fold(node, |base, field| self.flow.named_field(base, field))
@@ -36,38 +38,25 @@ impl Resolver<'_, '_> {
     /// The column that a dotted name starts with, and how many parts name it. The rest are fields.
     fn find_column(&mut self, path: &Path, scope: &Scope) -> Option<(NodeId, usize)> {
         let (parts, qualifier) = (&path.parts[..], &path.parts[..path.parts.len() - 1]);
+        let mut names_relation = false;
         for level in scope.chain().filter(|_| !qualifier.is_empty()) {
             self.spend(level.entries.len() / 8);
-            // Spark lets two relations share an alias.
-            let named = level.qualified_by(qualifier).map(|(entry, taken)| {
-                let has_it = |other: &&Entry| {
-                    other.name == entry.name
-                        && other.schema == entry.schema
-                        && other.reach != Reach::None
-                        && other.find(&parts[taken]).is_some()
-                };
-                (level.entries.iter().find(has_it).unwrap_or(entry), taken)
-            });
-            let any = || {
-                level
-                    .entries
-                    .iter()
-                    .find(|entry| entry.reach == Reach::AnyQualifier)
-                    .map(|entry| (entry, 1))
-            };
-            if let Some((entry, taken)) = named.or_else(any) {
-                if let Some(node) = self.column_of(entry, &parts[taken], path.span) {
-                    return Some((node, taken + 1));
+            if let Some((entry, taken)) = entry_meant(parts, level) {
+                let found = self
+                    .column_of(entry, &parts[taken], path.span)
+                    .map(|node| (node, taken + 1));
+                if let Some(found) = found.or(entry.value.map(|value| (value, taken))) {
+                    return Some(found);
                 }
-                if let Some(value) = entry.value {
-                    return Some((value, taken));
-                }
-            } else if level
-                .visible()
-                .any(|(_, entry)| entry.relation.find(&parts[0]).is_some())
-            {
+                names_relation = true;
+            }
+            if !known_columns(&parts[0], level).is_empty() {
+                names_relation = false;
                 break;
             }
+        }
+        if names_relation {
+            return None;
         }
         if let Some(node) = self.bare_column(&parts[0], path.span, scope) {
             return Some((node, 1));
@@ -79,7 +68,10 @@ impl Resolver<'_, '_> {
     }
 
     pub(super) fn column_of(&mut self, entry: &Entry, name: &Name, span: Span) -> Option<NodeId> {
-        let known = entry.relation.find(name);
+        let known = entry
+            .relation
+            .find(name)
+            .or_else(|| self.by_number(name, entry));
         entry.is_used.set(true);
         if known.is_some() || is_virtual_column(name) || name.contains("${") {
             return known.or_else(|| self.variable(name, span));
@@ -92,15 +84,21 @@ impl Resolver<'_, '_> {
         for level in scope.chain() {
             self.spend(level.entries.len() / 8);
             let alias = level.aliases.get(name).copied();
-            let known = self.known_column(name, span, level);
-            match (alias, known) {
+            let known = known_columns(name, level);
+            match (alias, known.len()) {
                 (Some(alias), _) if level.alias_rule == AliasRule::First => return Some(alias),
-                (_, Some(known)) => return Some(known),
-                (Some(alias), _) if level.alias_rule == AliasRule::AfterKnownColumns => {
+                (Some(alias), 0 | 2..) if level.alias_rule == AliasRule::AfterKnownColumns => {
                     return Some(alias);
                 }
+                (_, 1..) => return self.one_of(&known, span),
                 (None, _) if is_pseudo_column(name) || name.contains("${") => continue,
                 _ => {}
+            }
+            if let Some(row) = self
+                .whole_row(name, span, level)
+                .or_else(|| self.by_number(name, level.entries.first()?))
+            {
+                return Some(row);
             }
             let open = || {
                 level
@@ -129,21 +127,8 @@ impl Resolver<'_, '_> {
             let is_proof = outer().all(|entry| !entry.relation.is_open());
             return self.among_unknowns(&unknowns, name, span, rival, is_proof);
         }
-        self.whole_row(name, scope)
-            .or_else(|| self.variable(name, span))
+        self.variable(name, span)
             .or_else(|| is_pseudo_column(name).then_some(NodeId::CONSTANT))
-    }
-
-    fn known_column(&mut self, name: &Name, span: Span, scope: &Scope) -> Option<NodeId> {
-        let mut candidates: Candidates = scope
-            .visible()
-            .filter_map(|(_, entry)| entry.find(name))
-            .collect();
-        if let Some(key) = scope.merged_key(name) {
-            return Some(key);
-        }
-        candidates.dedup();
-        self.one_of(&candidates, span)
     }
 
     /// A column that only a table without a definition can have. `rival` is what else it may mean.
@@ -212,10 +197,7 @@ impl Resolver<'_, '_> {
                 continue;
             };
             let candidates = self.flow.inputs(inputs).to_vec();
-            let stored = |node: &NodeId| match &self.flow[*node] {
-                Node::Stored { table, column } => Some((&self.flow[*table].dataset, column)),
-                _ => None,
-            };
+            let stored = |node: &NodeId| self.flow.stored(*node);
             let is_proven = |node: &NodeId| {
                 stored(node).is_some_and(|(table, column)| self.job.tables.is_proven(table, column))
             };
@@ -241,21 +223,37 @@ impl Resolver<'_, '_> {
     }
 
     /// A relation's name as a value, as in `to_json(t)`.
-    fn whole_row(&mut self, name: &Name, scope: &Scope) -> Option<NodeId> {
-        let (entry, _) = scope
-            .chain()
-            .find_map(|level| level.qualified_by(std::slice::from_ref(name)))?;
-        entry.is_used.set(true);
-        self.spend(entry.relation.outputs.len());
+    fn whole_row(&mut self, name: &Name, span: Span, scope: &Scope) -> Option<NodeId> {
+        let has_row_values = matches!(self.dialect, Dialect::Postgres | Dialect::BigQuery);
+        let qualifier = Path {
+            parts: [name.clone()].into_iter().collect(),
+            span,
+        };
+        scope
+            .qualified_by(&qualifier.parts)
+            .filter(|_| has_row_values)?;
+        let row = Relation::new(self.star_outputs(&qualifier, scope));
+        if row.is_open() {
+            self.warn_of_star(&row, span);
+        }
         Some(
             self.flow.add(Node::Struct(
-                entry
-                    .relation
-                    .named()
+                row.named()
                     .map(|(name, node)| (name.clone(), node))
                     .collect(),
             )),
         )
+    }
+
+    /// Snowflake's `$2`.
+    fn by_number(&self, name: &str, entry: &Entry) -> Option<NodeId> {
+        let number: usize = name.strip_prefix('$')?.parse().ok()?;
+        entry
+            .relation
+            .outputs
+            .iter()
+            .map_while(Output::node)
+            .nth(number.checked_sub(1)?)
     }
 
     /// A variable without a value counts as a constant. One that is not a date may be a column.
@@ -269,6 +267,36 @@ impl Resolver<'_, '_> {
         }
         (name.contains("${") || is_virtual_column(name)).then_some(NodeId::CONSTANT)
     }
+}
+
+/// The entry that qualifies a dotted name, and how many parts name it.
+fn entry_meant<'s>(parts: &[Name], scope: &'s Scope) -> Option<(&'s Entry, usize)> {
+    let Some((entry, taken)) = scope.qualified_by(&parts[..parts.len() - 1]) else {
+        return scope
+            .entries
+            .iter()
+            .find(|entry| entry.reach == Reach::AnyQualifier)
+            .map(|entry| (entry, 1));
+    };
+    // Spark lets two relations share an alias.
+    let has_it = |other: &&Entry| {
+        other.name == entry.name
+            && other.schema == entry.schema
+            && other.reach != Reach::None
+            && other.find(&parts[taken]).is_some()
+    };
+    Some((scope.entries.iter().find(has_it).unwrap_or(entry), taken))
+}
+
+fn known_columns(name: &Name, scope: &Scope) -> Candidates {
+    let mut candidates: Candidates = scope
+        .visible()
+        .filter_map(|(_, entry)| entry.find(name))
+        .collect();
+    candidates.dedup();
+    scope
+        .merged_key(name)
+        .map_or(candidates, |key| [key].into_iter().collect())
 }
 
 /// What engines add to every table.
@@ -305,7 +333,7 @@ fn is_pseudo_column(name: &str) -> bool {
             && digits.starts_with(|c: char| c.is_ascii_digit() || c == '.')
             && digits.parse::<f64>().is_ok()
     };
-    name.starts_with(['@', '$'])
+    name.starts_with('@')
         || is_number()
         || is_virtual_column(name)
         || matches!(

@@ -4,6 +4,7 @@
 //! text: a CTE is resolved once however often it is used. Only then is each written column traced
 //! through that graph to stored columns ([`trace`]).
 
+mod access;
 mod builtins;
 mod call;
 mod conditions;
@@ -14,6 +15,7 @@ mod flow;
 mod from;
 mod generator;
 mod insert;
+mod lint;
 mod lookup;
 mod masking;
 mod modify;
@@ -37,6 +39,7 @@ use foldhash::HashMap;
 
 use crate::job::Job;
 use crate::problem::{Problem, Span};
+use crate::syntax::Parsed;
 use crate::text::Prepared;
 use crate::{Dialect, Script, limits};
 use flow::{Flow, Node, NodeId};
@@ -49,6 +52,7 @@ pub struct Resolver<'r, 'c> {
     script: &'r Script<'r>,
     dialect: Dialect,
     text: &'r Prepared,
+    parsed: &'r Parsed,
     span: Span,
     /// Taken from the session, which keeps it while temporary views point into it.
     flow: Flow,
@@ -62,8 +66,11 @@ pub struct Resolver<'r, 'c> {
     unwritten: Vec<flow::RowsId>,
     /// The rows of the temporary tables that the statement makes or fills.
     temporary_rows: Vec<flow::RowsId>,
+    /// The columns that it names, when permissions are being checked.
+    used: Vec<NodeId>,
     functions: Vec<Name>,
     problems: Vec<Problem>,
+    lint: lint::Notes,
     is_whole: bool,
     /// Whether the expression at hand makes a value, and does not only choose rows.
     is_in_value: bool,
@@ -82,8 +89,8 @@ impl<'r, 'c> Resolver<'r, 'c> {
         session: &'r mut Session,
         script: &'r Script<'r>,
         text: &'r Prepared,
+        parsed: &'r Parsed,
         span: Span,
-        is_whole: bool,
     ) -> Self {
         Self {
             flow: session.lend_flow(),
@@ -92,6 +99,7 @@ impl<'r, 'c> Resolver<'r, 'c> {
             script,
             dialect: script.dialect,
             text,
+            parsed,
             span,
             ctes: ctes::Ctes::default(),
             stored: HashMap::default(),
@@ -100,9 +108,15 @@ impl<'r, 'c> Resolver<'r, 'c> {
             writes: Vec::new(),
             unwritten: Vec::new(),
             temporary_rows: Vec::new(),
+            used: Vec::new(),
             functions: Vec::new(),
             problems: Vec::new(),
-            is_whole,
+            lint: lint::Notes::default(),
+            // A syntax error after it, where no semicolons are needed, is not its own.
+            is_whole: parsed
+                .problems
+                .iter()
+                .all(|problem| problem.severity == Severity::Error),
             is_in_value: false,
             work: 0,
             depth: 0,

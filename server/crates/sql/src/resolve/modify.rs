@@ -1,22 +1,23 @@
 //! `UPDATE`, `DELETE` and `MERGE`. The target is read only if one of its columns is used.
 
-use catchment_model::{Cause, RowKind};
+use catchment_model::{Cause, Name, RowKind};
 
 use super::Resolver;
 use super::flow::NodeId;
 use super::insert::Assigned;
 use super::relation::{Relation, Rowset};
-use super::scope::{Entry, Reach, Scope};
+use super::scope::{Reach, Scope};
 use super::step::{Destination, PendingWrite};
 use crate::syntax::ast::{
     Action, ActionKind, Assignment, Expr, ItemKind, Join, Modify, Path, Sides, Source, Target,
 };
 
-/// A table whose rows a statement changes.
+/// A relation whose rows a statement changes.
 struct Changed<'m> {
     /// Its place among the entries of the scope.
     entry: usize,
-    table: &'m Path,
+    /// None for a subquery or CTE, through which its table is changed.
+    table: Option<&'m Path>,
     columns: Assigned,
 }
 
@@ -24,27 +25,27 @@ impl Resolver<'_, '_> {
     /// Gives the rows of its `RETURNING`.
     pub(super) fn modify(&mut self, modify: &Modify) -> Rowset {
         let mut scope = self.scope_of(&modify.from, None);
+        if self.refusal.is_some() {
+            return self.no_rows(Vec::new());
+        }
         let mut tables = Vec::new();
         tables_of(&modify.from, &mut tables);
         let mut changed: Vec<Changed> = Vec::new();
         for target in &modify.targets {
-            let is_meant = |(entry, table): (&Entry, &Option<&Path>)| {
-                table.is_some_and(|table| table.parts.ends_with(&target.parts))
-                    || target.parts[..] == [entry.name.clone()]
-            };
             let by_alias = scope
                 .entries
                 .iter()
                 .position(|entry| target.parts[..] == [entry.name.clone()]);
-            let entry = by_alias.or_else(|| scope.entries.iter().zip(&tables).position(is_meant));
-            self.note_changed(entry, &tables, &mut changed);
-        }
-        if changed.is_empty() && !modify.targets.is_empty() || modify.is_merge && changed.is_empty()
-        {
-            return Rowset {
-                relation: Relation::new(Vec::new()),
-                rows: scope.rows,
+            let by_name = || {
+                tables.iter().position(|table| {
+                    table.is_some_and(|table| table.parts.ends_with(&target.parts))
+                })
             };
+            self.note_changed(
+                by_alias.or_else(by_name).unwrap_or(0),
+                &tables,
+                &mut changed,
+            );
         }
         let pruned = 0..scope.entries.len();
         modify
@@ -54,68 +55,97 @@ impl Resolver<'_, '_> {
         for action in &modify.actions {
             self.action(action, modify, &tables, &mut changed, &mut scope);
         }
-        let returned = Relation::new(self.items(&[], &modify.returning, &mut scope));
+        let entries = scope.entries.clone();
+        let returned = match changed.first() {
+            Some(first) => {
+                self.returning(&modify.returning, first.entry, &first.columns, &mut scope)
+            }
+            None => self.no_rows(Vec::new()),
+        };
         for Changed {
             entry,
             table,
             columns,
         } in changed
         {
-            if !scope.entries[entry].is_used.get() {
+            if table.is_some() && !scope.entries[entry].is_used.get() {
                 self.flow[scope.rows]
                     .upstream
-                    .retain(|rows| *rows != scope.entries[entry].rows);
+                    .retain(|rows| *rows != entries[entry].rows);
             }
-            if let Some(destination) = self.table_destination(table) {
+            let write = match table {
+                Some(table) => self
+                    .table_destination(table)
+                    .map(|destination| (destination, columns)),
+                None => self.through(&entries[entry].relation, columns),
+            };
+            if let Some((destination, columns)) = write {
                 self.check_columns(
                     &destination,
                     columns.iter().map(|column| &column.0),
-                    table.span,
+                    self.span,
                 );
+                self.note_change(&destination, modify);
                 self.writes.push(PendingWrite {
-                    destination,
-                    overwrites: false,
-                    partitions: Vec::new(),
-                    columns,
-                    rows: scope.rows,
+                    changes_rows: true,
+                    ..PendingWrite::new(destination, columns, scope.rows)
                 });
             }
         }
-        Rowset {
-            relation: returned,
-            rows: scope.rows,
-        }
+        returned
     }
 
-    /// The position among `changed` of the table at an entry.
-    fn note_changed<'m>(
+    /// The table, and its columns, that assignments to a subquery's columns go to.
+    fn through(
         &mut self,
-        entry: Option<usize>,
-        tables: &[Option<&'m Path>],
-        changed: &mut Vec<Changed<'m>>,
-    ) -> Option<usize> {
-        let table = entry.and_then(|entry| Some((entry, (*tables.get(entry)?)?)));
-        let Some((entry, table)) =
-            table.filter(|(_, table)| table.parts.len() > 1 || self.cte(&table.last()).is_none())
-        else {
+        subquery: &Relation,
+        columns: Assigned,
+    ) -> Option<(Destination, Assigned)> {
+        let behind = |name: &Name| self.flow.stored(subquery.find(name)?);
+        let first = match columns.first() {
+            Some((name, _)) => behind(name),
+            None => subquery.named().find_map(|(name, _)| behind(name)),
+        };
+        let write = first.and_then(|(table, _)| {
+            let stored = |(name, node): &(Name, NodeId)| {
+                behind(name)
+                    .filter(|(other, _)| *other == table)
+                    .map(|(_, column)| (column.clone(), *node))
+            };
+            Some((
+                Destination::Stored(table.clone()),
+                columns.iter().map(stored).collect::<Option<_>>()?,
+            ))
+        });
+        if write.is_none() {
             self.warn(
                 Cause::UnsupportedSql,
                 self.span,
-                "the statement changes rows through a subquery or CTE, so its target is not known"
-                    .to_owned(),
+                "it is not known which table the statement changes through its subquery".to_owned(),
             );
-            return None;
-        };
+        }
+        write
+    }
+
+    /// The position among `changed` of the relation at an entry.
+    fn note_changed<'m>(
+        &mut self,
+        entry: usize,
+        tables: &[Option<&'m Path>],
+        changed: &mut Vec<Changed<'m>>,
+    ) -> usize {
         changed
             .iter()
             .position(|other| other.entry == entry)
-            .or_else(|| {
+            .unwrap_or_else(|| {
+                let table = tables[entry]
+                    .filter(|table| table.parts.len() > 1 || self.cte(&table.last()).is_none());
                 changed.push(Changed {
                     entry,
                     table,
                     columns: Vec::new(),
                 });
-                Some(changed.len() - 1)
+                changed.len() - 1
             })
     }
 
@@ -147,10 +177,9 @@ impl Resolver<'_, '_> {
                     .flat_map(|assignment| self.assigned(assignment, scope))
                     .collect::<Vec<_>>()
                 {
-                    if let Some(at) = self.note_changed(entry_with(column, scope), tables, changed)
-                    {
-                        changed[at].columns.push((column.last(), node));
-                    }
+                    let at =
+                        self.note_changed(entry_with(column, scope).unwrap_or(0), tables, changed);
+                    changed[at].columns.push((column.last(), node));
                 }
                 return;
             }
@@ -179,18 +208,25 @@ impl Resolver<'_, '_> {
             }
             ActionKind::Insert(names, values) => {
                 let inserted = Relation::new(self.items(&[], values, scope));
+                let table = changed[0].table.cloned().unwrap_or_default();
                 let target = Target {
-                    table: changed[0].table.clone(),
+                    table,
                     columns: names.clone(),
                     ..Target::default()
                 };
-                self.table_destination(&target.table)
-                    .map_or(Vec::new(), |destination| {
-                        self.inserted_columns(&destination, &target, &inserted)
-                    })
+                match self.table_destination(&target.table) {
+                    Some(destination) => self.inserted_columns(&destination, &target, &inserted),
+                    None => names
+                        .iter()
+                        .cloned()
+                        .zip(inserted.named().map(|(_, node)| node))
+                        .collect(),
+                }
             }
             ActionKind::CopyByName(span) => {
-                let destination: Option<Destination> = self.table_destination(changed[0].table);
+                let destination = changed[0]
+                    .table
+                    .and_then(|table| self.table_destination(table));
                 let known =
                     destination.and_then(|destination| self.columns_of(&destination, *span));
                 let source = Relation::new(self.all_outputs(scope, 1));
@@ -245,7 +281,6 @@ fn entry_with(column: &Path, scope: &Scope) -> Option<usize> {
         None => scope
             .entries
             .iter()
-            .position(|entry| entry.relation.find(name).is_some())
-            .or(Some(0)),
+            .position(|entry| entry.relation.find(name).is_some()),
     }
 }

@@ -162,6 +162,7 @@ impl Resolver<'_, '_> {
         if columns.len() == branch.outputs.len()
             && columns.iter().zip(&branch.outputs).all(is_alike)
         {
+            self.check_union_order(first, branch, operator.span);
             for pair in columns.iter_mut().zip(&branch.outputs) {
                 match pair {
                     (United::Named(_, nodes), Output::Named(_, node)) => nodes.push(*node),

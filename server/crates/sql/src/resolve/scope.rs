@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::flow::{NodeId, RowsId};
 use super::relation::Relation;
+use crate::problem::Span;
 use crate::syntax::ast::Window;
 
 /// The names that one `SELECT` can use.
@@ -19,6 +20,7 @@ pub struct Scope<'s> {
     /// The scope of the query that this one is correlated with.
     pub outer: Option<&'s Scope<'s>>,
     pub rows: RowsId,
+    pub has_aggregate: Cell<bool>,
 }
 
 /// One relation of a `FROM`.
@@ -33,6 +35,10 @@ pub struct Entry {
     pub value: Option<NodeId>,
     pub reach: Reach,
     pub is_used: Cell<bool>,
+    /// Whether an outer join fills it with nulls.
+    pub is_optional: bool,
+    /// The `JOIN` or comma before it, if no condition came with that.
+    pub loose_join: Option<Span>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,6 +80,7 @@ impl<'s> Scope<'s> {
             windows: &[],
             outer,
             rows,
+            has_aggregate: Cell::new(false),
         }
     }
 
@@ -123,6 +130,8 @@ impl Entry {
             value: None,
             reach: Reach::Any,
             is_used: Cell::new(false),
+            is_optional: false,
+            loose_join: None,
         }
     }
 

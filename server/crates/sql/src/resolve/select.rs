@@ -14,6 +14,7 @@ impl Resolver<'_, '_> {
     pub(super) fn select(&mut self, select: &Select, outer: Option<&Scope>) -> Rowset {
         let mut scope = Scope::new(outer, self.flow.rows_from([]));
         scope.windows = &select.windows;
+        self.note_select(select.keyword);
         self.joins(&select.from, &mut scope);
         let pruned = 0..scope.entries.len();
         let where_sees_aliases = matches!(
@@ -28,8 +29,21 @@ impl Resolver<'_, '_> {
         early
             .iter()
             .for_each(|condition| self.condition(condition, RowKind::Filter, &pruned, &scope));
+        self.check_joins(&select.conditions, &scope);
+        let outer_json_reads = std::mem::take(&mut self.lint.json_reads);
 
-        let outputs = self.items(&select.definitions, &select.items, &mut scope);
+        let outputs = self.items(
+            select.definitions.iter().chain(&select.inner_aliases),
+            &select.items,
+            &mut scope,
+        );
+
+        self.check_json_reads(outer_json_reads);
+        self.flow[scope.rows].is_single = select.group_by.is_empty() && scope.has_aggregate.get()
+            || scope
+                .entries
+                .iter()
+                .all(|entry| self.flow[entry.rows].is_single);
 
         if self.dialect != Dialect::ClickHouse {
             scope.alias_rule = AliasRule::AfterKnownColumns;
@@ -37,14 +51,14 @@ impl Resolver<'_, '_> {
         late.iter()
             .for_each(|condition| self.condition(condition, RowKind::Filter, &pruned, &scope));
         self.keys(&select.group_by, RowKind::Group, &outputs, &scope);
-        self.decide(&select.late_conditions, RowKind::Filter, &scope);
-        if !select.order_by.is_empty() {
-            // Sort keys name the result's columns first, aliased or not.
+        if !select.late_conditions.is_empty() || !select.order_by.is_empty() {
+            // These name the result's columns, aliased or not.
             scope.aliases.extend(
                 outputs
                     .iter()
                     .filter_map(|output| Some((output.name()?.clone(), output.node()?))),
             );
+            self.decide(&select.late_conditions, RowKind::Filter, &scope);
             scope.alias_rule = AliasRule::First;
             self.keys(&select.order_by, RowKind::Sort, &outputs, &scope);
         }
@@ -75,16 +89,16 @@ impl Resolver<'_, '_> {
     }
 
     /// `definitions` only give aliases.
-    pub(super) fn items(
+    pub(super) fn items<'i>(
         &mut self,
-        definitions: &[Item],
-        items: &[Item],
+        definitions: impl IntoIterator<Item = &'i Item> + Clone,
+        items: &'i [Item],
         scope: &mut Scope,
     ) -> Vec<Output> {
         if self.dialect == Dialect::ClickHouse {
             // There an alias comes before a column, even one that is defined further on.
             scope.alias_rule = AliasRule::First;
-            for item in definitions.iter().chain(items) {
+            for item in definitions.clone().into_iter().chain(items) {
                 if let ItemKind::Value(_, Some(alias)) = &item.kind {
                     scope.aliases.insert(alias.clone(), self.flow.placeholder());
                 }
@@ -93,7 +107,7 @@ impl Resolver<'_, '_> {
             scope.alias_rule = AliasRule::AfterColumns;
         }
         definitions
-            .iter()
+            .into_iter()
             .for_each(|definition| self.item(definition, &mut Vec::new(), scope));
         let mut outputs = Vec::with_capacity(items.len());
         for item in items {
@@ -149,7 +163,10 @@ impl Resolver<'_, '_> {
                     .insert(alias.clone(), placeholder.unwrap_or(node));
                 outputs.push(Output::Named(alias.clone(), node));
             }
-            ItemKind::Star(star) => outputs.extend(self.star(star, item.span, scope)),
+            ItemKind::Star(star) => {
+                self.check_star(star, item.span, scope);
+                outputs.extend(self.star(star, item.span, scope));
+            }
             ItemKind::Script(arguments, names) => {
                 let inputs = self.values(arguments, scope);
                 let node = self.approximate(&inputs, "a script", item.span);
@@ -165,7 +182,12 @@ impl Resolver<'_, '_> {
                 .rsplit('.')
                 .next()
                 .map(|field| field.to_lowercase().into()),
-            Expr::Cast(inner) if matches!(self.dialect, Dialect::Spark | Dialect::Postgres) => {
+            Expr::Cast(inner)
+                if matches!(
+                    self.dialect,
+                    Dialect::Hive | Dialect::Spark | Dialect::Postgres
+                ) =>
+            {
                 self.default_name(inner)
             }
             Expr::Call(call) if self.dialect == Dialect::Postgres => Some(call.name.clone()),

@@ -5,6 +5,7 @@ use fancy_regex::Regex;
 use foldhash::HashSet;
 
 use super::Resolver;
+use super::flow::Effect;
 use super::relation::Output;
 use super::scope::Scope;
 use crate::problem::Span;
@@ -12,6 +13,7 @@ use crate::syntax::ast::{ItemKind, Path, Star};
 
 impl Resolver<'_, '_> {
     pub(super) fn star(&mut self, star: &Star, span: Span, scope: &Scope) -> Vec<Output> {
+        let used_before = self.used.len();
         let mut outputs = self.star_outputs(&star.qualifier, scope);
         if let Some(pattern) = &star.pattern {
             match Regex::new(&format!("^(?:{pattern})$")) {
@@ -37,6 +39,15 @@ impl Resolver<'_, '_> {
             };
             let left_out: HashSet<Name> = star.except.iter().map(column).collect();
             outputs.retain(|output| output.name().is_none_or(|name| !left_out.contains(name)));
+        }
+        // What is left out is not used.
+        self.used.truncate(used_before);
+        self.note_outputs(&outputs);
+        for output in outputs.iter_mut().filter(|_| star.is_transformed) {
+            if let Output::Named(_, node) = output {
+                let applied = self.flow.derive(Effect::TRANSFORMATION, &[*node]);
+                *node = self.written_at(applied, span, false);
+            }
         }
         if !self.spend((star.replace.len() + star.rename.len()) * outputs.len() / 8) {
             return outputs;
@@ -76,6 +87,7 @@ impl Resolver<'_, '_> {
         {
             Some((entry, _)) if self.spend(entry.relation.outputs.len()) => {
                 entry.is_used.set(true);
+                self.note_outputs(&entry.relation.outputs);
                 entry.relation.outputs.clone()
             }
             _ => {
@@ -118,6 +130,7 @@ impl Resolver<'_, '_> {
             };
             outputs.extend(entry.relation.outputs.iter().filter(is_listed).cloned());
         }
+        self.note_outputs(&outputs);
         outputs
     }
 }

@@ -12,7 +12,9 @@ use crate::syntax::ast::{AlterAction, Load, LoadSource, Path, Query, Statement};
 impl Resolver<'_, '_> {
     pub fn statement(mut self, statement: &Statement) {
         let kind = self.take(statement);
+        self.log_access(statement);
         if let Some(step) = self.step(kind) {
+            self.check_step(&step);
             self.job.push_step(step);
         }
         self.finish();
@@ -43,11 +45,11 @@ impl Resolver<'_, '_> {
     /// Gives the kind of step that the statement is, if it reads or writes anything.
     fn take(&mut self, statement: &Statement) -> StepKind {
         match statement {
-            Statement::Inert => {}
+            Statement::Inert | Statement::Truncate(_) => {}
             Statement::Unread(what) => self.warn(
                 Cause::OpaqueCode,
                 self.span,
-                format!("the lineage of {what} is not read"),
+                format!("{what} is not read, so its lineage is missing"),
             ),
             Statement::Use(schema) => {
                 self.session.schema = schema.last();
@@ -179,11 +181,9 @@ impl Resolver<'_, '_> {
                 .map(|name| (name.clone(), NodeId::CONSTANT))
                 .collect();
             self.writes.push(PendingWrite {
-                destination,
                 overwrites,
                 partitions,
-                columns,
-                rows,
+                ..PendingWrite::new(destination, columns, rows)
             });
         }
     }

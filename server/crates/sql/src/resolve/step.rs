@@ -24,6 +24,8 @@ pub enum Destination {
 /// A write whose columns are not yet traced. A column may be listed more than once.
 pub struct PendingWrite {
     pub destination: Destination,
+    /// Whether it is an update, delete or merge.
+    pub changes_rows: bool,
     pub overwrites: bool,
     pub partitions: Vec<PartitionFilter>,
     pub columns: Assigned,
@@ -34,6 +36,7 @@ impl PendingWrite {
     pub fn new(destination: Destination, columns: Assigned, rows: RowsId) -> Self {
         Self {
             destination,
+            changes_rows: false,
             overwrites: false,
             partitions: Vec::new(),
             columns,
@@ -94,6 +97,7 @@ impl Resolver<'_, '_> {
     }
 
     pub(super) fn keep_temporary(&mut self, name: &Path, rowset: Rowset) {
+        self.note_local_name(name.last());
         // Rows of its own keep a later condition from being taken for one on its first scan.
         let rows = self.flow.rows_from([rowset.rows]);
         self.temporary_rows.push(rows);
@@ -277,7 +281,7 @@ impl Resolver<'_, '_> {
 }
 
 /// Each column once, where it is first listed, with all its values.
-fn grouped(columns: Assigned) -> Vec<(Name, Vec<NodeId>)> {
+pub fn grouped(columns: Assigned) -> Vec<(Name, Vec<NodeId>)> {
     let mut positions: HashMap<Name, usize> = HashMap::default();
     let mut groups: Vec<(Name, Vec<NodeId>)> = Vec::with_capacity(columns.len());
     for (name, node) in columns {

@@ -98,6 +98,8 @@ impl Resolver<'_, '_> {
 
     pub(super) fn scan(&mut self, dataset: &Dataset, span: Span) -> Rowset {
         let (table, relation) = self.stored_table(dataset, span);
+        self.note_scan(dataset, span);
+        self.lint.scans.push((table, span));
         Rowset {
             relation,
             rows: self.flow.add_rows(Rows {

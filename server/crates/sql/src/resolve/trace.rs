@@ -1,5 +1,6 @@
 //! Follows values back through the flow to the stored columns that they are made from.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use catchment_model::{Certainty, ColumnName, Name, Place, ValueEdge, ValueKind};
@@ -72,7 +73,7 @@ impl<'t> Tracer<'t> {
     pub fn value_edges(&mut self, nodes: &[NodeId]) -> Vec<ValueEdge> {
         self.walk(nodes.iter().copied());
         let (flow, found) = (self.flow, std::mem::take(&mut self.found));
-        let groups = found.chunk_by(|a, b| stored(flow, a.node) == stored(flow, b.node));
+        let groups = found.chunk_by(|a, b| flow.stored(a.node) == flow.stored(b.node));
         let edges = groups.filter_map(|ways| self.edge(ways)).collect();
         self.found = found;
         edges
@@ -90,9 +91,9 @@ impl<'t> Tracer<'t> {
         let flow = self.flow;
         let groups = self
             .found
-            .chunk_by(|a, b| stored(flow, a.node) == stored(flow, b.node));
+            .chunk_by(|a, b| flow.stored(a.node) == flow.stored(b.node));
         let source = |ways: &[Visit]| {
-            let (dataset, column) = stored(flow, ways[0].node)?;
+            let (dataset, column) = flow.stored(ways[0].node)?;
             Some((
                 dataset.column(column.clone()),
                 ways.iter().map(|way| way.effect.certainty).min()?,
@@ -125,7 +126,7 @@ impl<'t> Tracer<'t> {
         self.spend_edges(self.found.len());
         let flow = self.flow;
         self.found
-            .sort_by(|a, b| stored(flow, a.node).cmp(&stored(flow, b.node)));
+            .sort_by(|a, b| flow.stored(a.node).cmp(&flow.stored(b.node)));
     }
 
     fn visit(&mut self, visit: Visit) {
@@ -216,17 +217,16 @@ impl<'t> Tracer<'t> {
 
     /// One edge for all the ways to one column.
     fn edge(&mut self, ways: &[Visit]) -> Option<ValueEdge> {
-        let (dataset, column) = stored(self.flow, ways[0].node)?;
-        let main = ways.iter().rev().max_by_key(|way| {
-            (
-                way.effect.kind,
-                way.text.is_some_and(|(_, is_plain)| !is_plain),
-            )
-        })?;
+        let (dataset, column) = self.flow.stored(ways[0].node)?;
+        let kind = ways.iter().map(|way| way.effect.kind).max()?;
+        // The way that shows most of the value is the one that people need to see.
+        let is_plain = |way: &Visit| way.text.is_none_or(|(_, is_plain)| is_plain);
+        let main = ways
+            .iter()
+            .min_by_key(|way| (way.effect.masking, Reverse(way.effect.kind), is_plain(way)))?;
         // A condition on the whole column does not copy the whole column.
-        let is_copied = |way: &&Visit| {
-            way.effect.kind >= ValueKind::Identity || main.effect.kind < ValueKind::Identity
-        };
+        let is_copied =
+            |way: &&Visit| way.effect.kind >= ValueKind::Identity || kind < ValueKind::Identity;
         let mut fields: Vec<Name> = Vec::new();
         if ways
             .iter()
@@ -244,8 +244,8 @@ impl<'t> Tracer<'t> {
         let (expression, place) = self.text(main.text.map(|(node, _)| node));
         Some(ValueEdge {
             source: dataset.column(column.clone()),
-            kind: main.effect.kind,
-            masking: ways.iter().map(|way| way.effect.masking).min()?,
+            kind,
+            masking: main.effect.masking,
             certainty: ways.iter().map(|way| way.effect.certainty).min()?,
             fields,
             expression,
@@ -274,12 +274,5 @@ impl<'t> Tracer<'t> {
                 _ => ("*".into(), self.statement.clone()),
             });
         text.clone()
-    }
-}
-
-fn stored(flow: &Flow, node: NodeId) -> Option<(&catchment_model::Dataset, &Name)> {
-    match &flow[node] {
-        Node::Stored { table, column } => Some((&flow[*table].dataset, column)),
-        _ => None,
     }
 }

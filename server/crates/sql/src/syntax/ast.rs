@@ -35,6 +35,7 @@ pub enum Statement {
     Alter(Path, Vec<AlterAction>),
     Rename(Vec<(Path, Path)>),
     Drop(Vec<Path>),
+    Truncate(Vec<Path>),
     Load(Vec<Load>),
 }
 
@@ -100,6 +101,9 @@ pub struct SetBranch {
 pub struct Select {
     /// ClickHouse's `WITH expression AS name`.
     pub definitions: Rc<[Item]>,
+    pub inner_aliases: Vec<Item>,
+    /// Its first word. Empty if it is only implied, as by `TABLE t`.
+    pub keyword: Span,
     pub items: Vec<Item>,
     pub into: Option<Box<Target>>,
     pub from: Vec<Join>,
@@ -152,6 +156,8 @@ pub struct Star {
     pub except: Vec<Name>,
     pub replace: Vec<Item>,
     pub rename: Vec<(Name, Name)>,
+    /// ClickHouse's `APPLY (function)`.
+    pub is_transformed: bool,
 }
 
 /// One more relation in a `FROM`. The first, and those after a comma, are cross joins.
@@ -185,7 +191,10 @@ pub enum JoinKind {
 
 #[derive(Debug)]
 pub enum Constraint {
+    /// None is due: it is the first relation, a cross join or a lateral view.
     None,
+    /// None follows this `JOIN` or comma.
+    Missing(Span),
     On(Expr),
     Using(Vec<Path>),
     Natural,
@@ -266,9 +275,9 @@ pub enum Expr {
     Column(Path),
     /// `*` or `t.*` as an argument.
     Star(Path),
-    /// A struct field, map key or JSON path, as `.a.b`.
+    /// A field of a struct or document, as `.name`.
     Field(Box<Expr>, Name),
-    /// `base[index]`, where the index is no string.
+    /// `base[index]`.
     Element(Box<Expr>, Box<Expr>),
     Call(Box<Call>),
     Case {
@@ -313,7 +322,7 @@ pub struct Insert {
     pub target: Target,
     pub query: Query,
     pub upsert: Option<Upsert>,
-    pub returning: Vec<Item>,
+    pub returning: Returning,
 }
 
 #[derive(Debug, Default)]
@@ -327,6 +336,13 @@ pub struct Target {
     pub columns: Vec<Name>,
     pub by_name: bool,
     pub is_temporary: bool,
+}
+
+/// `RETURNING`, or T-SQL's `OUTPUT`.
+#[derive(Debug, Default)]
+pub struct Returning {
+    pub items: Vec<Item>,
+    pub into: Option<Box<Target>>,
 }
 
 /// `ON DUPLICATE KEY UPDATE` or `ON CONFLICT … DO UPDATE`.
@@ -353,7 +369,7 @@ pub struct Modify {
     pub from: Vec<Join>,
     pub conditions: Vec<Expr>,
     pub actions: Vec<Action>,
-    pub returning: Vec<Item>,
+    pub returning: Returning,
 }
 
 #[derive(Debug)]

@@ -20,12 +20,13 @@ impl Cursor<'_, '_> {
             match self.word(0) {
                 "table" | "view" if self.word(1) != "function" => break,
                 "temporary" | "temp" | "volatile" => create.is_temporary = true,
-                "function" | "procedure" | "proc" | "macro" | "task" | "event" => {
+                "function" | "procedure" | "proc" | "macro" | "task" | "event" | "scheduled"
+                | "pipe" => {
                     return self.routine();
                 }
                 "trigger" if !self.dialect.is_hive_family() => return self.routine(),
                 "routine" if self.word(1) == "load" => return self.routine_load(),
-                "scheduled" | "pipe" => return Ok(self.scheduled_statement()),
+
                 "index" | "database" | "schema" | "role" | "user" | "catalog" | "sequence"
                 | "type" | "trigger" | "resource" | "pool" | "stage" | "stream" | "policy"
                 | "mapping" | "connector" | "dictionary" | "extension" | "synonym" | "domain"
@@ -94,12 +95,15 @@ impl Cursor<'_, '_> {
                 | "truncate"
                 | "declare"
                 | "end"
-                | "if"
         ) && !matches!(word_of(self.previous()), "commit" | "on")
             && *self.previous() != Token::Eq
             || self.dialect == Dialect::TSql
                 && super::words::starts_statement(self.word(0))
                 && *self.peek(1) != Token::LParen
+                && !matches!(
+                    self.word(1),
+                    "schemabinding" | "encryption" | "view_metadata"
+                )
     }
 
     fn is_at_defining_query(&self) -> bool {

@@ -321,6 +321,10 @@ impl<'a, 'p> Cursor<'a, 'p> {
         Ok(Item::value(expr, self.since(start)))
     }
 
+    pub fn starts_clause(&self, ahead: usize) -> bool {
+        words::starts_clause(self.word(ahead), self.word(ahead + 1), self.dialect)
+    }
+
     /// `AS name`, or a bare word that can't be the start of what follows.
     pub fn alias(&mut self) -> Parse<Option<Name>> {
         if self.word(0) == "as" && self.word(1) != "of" && *self.peek(1) != Token::LParen {
@@ -338,7 +342,7 @@ impl<'a, 'p> Cursor<'a, 'p> {
         };
         let is_alias = matches!(self.peek(0), Token::Word(_))
             && !words::is_reserved(word)
-            && (!words::starts_clause(word) || ends_here());
+            && (!self.starts_clause(0) || ends_here());
         if is_alias {
             self.name().map(Some)
         } else {

@@ -13,15 +13,29 @@ impl Cursor<'_, '_> {
             self.advance(1);
             return self.lateral_factor();
         }
+        let start = self.span();
         let mut source = self.source()?;
+        let name_end = self.index();
         self.table_modifiers()?;
+        let is_plain = self.index() == name_end;
         let mut alias = self.table_alias()?;
         if let Source::Generator(generator) = &mut source
             && self.eat_all(&["with", "offset"])
         {
             generator.ordinal = Some(self.alias()?.unwrap_or("offset".into()));
         }
+        let alias_end = self.index();
         self.table_modifiers()?;
+        if let Source::Table(name) = &source
+            && is_plain
+            && self.index() == alias_end
+            && name.span.start == start.start
+        {
+            self.hooks
+                .plain_tables
+                .borrow_mut()
+                .push((name.span, alias.name.is_some()));
+        }
         if alias.name.is_none() {
             alias = self.table_alias()?;
         }
@@ -88,10 +102,21 @@ impl Cursor<'_, '_> {
         let (Token::Period, Token::Word(location)) = (self.peek(1), self.peek(2)) else {
             return None;
         };
-        let location = location
-            .value
-            .contains('/')
-            .then(|| location.value.clone())?;
+        let is_format = matches!(
+            self.word(0),
+            "parquet"
+                | "orc"
+                | "json"
+                | "csv"
+                | "text"
+                | "avro"
+                | "delta"
+                | "hudi"
+                | "iceberg"
+                | "binaryfile"
+        );
+        let location =
+            (is_format && location.value.contains('/')).then(|| location.value.clone())?;
         self.advance(3);
         Some(location)
     }

@@ -4,6 +4,7 @@ use sqlparser::tokenizer::Token;
 
 use super::ast::{Alias, Constraint, Expr, Factor, Join, JoinKind, Source};
 use super::cursor::{Cursor, Parse};
+use crate::problem::Span;
 use crate::{Dialect, limits};
 
 impl Cursor<'_, '_> {
@@ -14,13 +15,14 @@ impl Cursor<'_, '_> {
         let mut joins = vec![Join::cross(self.factor()?)];
         let mut reshapes = 0;
         loop {
+            let (operator, is_cross) = (self.span(), self.word(0) == "cross");
             if self.eat_token(&Token::Comma) {
                 let factor = self.factor()?;
                 // Hive takes `FROM a, b ON …`.
                 let constraint = if self.dialect == Dialect::Hive {
-                    self.constraint()?
+                    self.constraint(operator)?
                 } else {
-                    Constraint::None
+                    Constraint::Missing(operator)
                 };
                 joins.push(Join {
                     kind: JoinKind::Inner,
@@ -40,7 +42,10 @@ impl Cursor<'_, '_> {
                 let constraint = if is_natural {
                     Constraint::Natural
                 } else {
-                    self.constraint()?
+                    match self.constraint(operator)? {
+                        Constraint::Missing(_) if is_cross => Constraint::None,
+                        constraint => constraint,
+                    }
                 };
                 joins.push(Join {
                     kind,
@@ -76,13 +81,19 @@ impl Cursor<'_, '_> {
         !matches!(self.word(1), "duplicate" | "conflict")
             && joins[1..]
                 .iter()
-                .any(|join| matches!(join.constraint, Constraint::None))
+                .any(|join| matches!(join.constraint, Constraint::None | Constraint::Missing(_)))
     }
 
     fn late_constraint(&mut self, joins: &mut [Join]) -> Parse<()> {
-        let (Constraint::On(late), Some(last)) = (self.constraint()?, joins.last_mut()) else {
+        let (Constraint::On(late), Some((last, earlier))) =
+            (self.constraint(self.span())?, joins.split_last_mut())
+        else {
             return Ok(());
         };
+        let is_open = |join: &&mut Join| matches!(join.constraint, Constraint::Missing(_));
+        if let Some(open) = earlier.iter_mut().rev().find(is_open) {
+            open.constraint = Constraint::None;
+        }
         last.constraint = match std::mem::replace(&mut last.constraint, Constraint::None) {
             Constraint::On(Expr::And(mut all)) => {
                 all.push(late);
@@ -135,7 +146,7 @@ impl Cursor<'_, '_> {
         None
     }
 
-    fn constraint(&mut self) -> Parse<Constraint> {
+    fn constraint(&mut self, operator: Span) -> Parse<Constraint> {
         let mut conditions = Vec::new();
         if self.eat("match_condition") {
             conditions.push(self.in_brackets(Self::expr)?);
@@ -155,7 +166,7 @@ impl Cursor<'_, '_> {
             conditions.push(self.expr()?);
         }
         Ok(if conditions.is_empty() {
-            Constraint::None
+            Constraint::Missing(operator)
         } else {
             Constraint::On(Expr::And(conditions))
         })

@@ -25,7 +25,7 @@ impl Cursor<'_, '_> {
         let has_names = self.eat("as")
             || matches!(self.peek(0), Token::Word(_))
                 && !words::is_reserved(self.word(0))
-                && !words::starts_clause(self.word(0))
+                && !self.starts_clause(0)
                 && !matches!(self.word(0), "map" | "reduce");
         if has_names {
             alias.columns = self.one_or_list(Self::name)?;
@@ -49,7 +49,7 @@ impl Cursor<'_, '_> {
                 Token::Word(_) => {
                     next != "as"
                         && (words::is_reserved(next)
-                            || words::starts_clause(next)
+                            || self.starts_clause(ahead + 1)
                             || matches!(next, "map" | "reduce"))
                 }
                 _ => true,

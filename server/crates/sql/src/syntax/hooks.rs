@@ -8,8 +8,9 @@ use sqlparser::dialect::{GenericDialect, PostgreSqlDialect};
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::Token;
 
-use super::ast::Expr;
+use super::ast::{Expr, Item};
 use super::cursor::{Cursor, Parse};
+use crate::problem::Span;
 use crate::{Dialect, limits};
 
 /// A dialect for sqlparser, with the state of the one statement that it is parsing.
@@ -20,6 +21,12 @@ pub struct Hooks {
     pub closers: Vec<u32>,
     /// What we parsed inside one of sqlparser's expressions, which holds a stand-in for it.
     set_aside: RefCell<Vec<Option<Expr>>>,
+    /// The `expression AS name` met inside the expressions of the selects that are open.
+    pub inner_aliases: RefCell<Vec<Item>>,
+    /// The tables that stand in a `FROM` where a subquery could, and whether each has an alias.
+    pub plain_tables: RefCell<Vec<(Span, bool)>>,
+    /// Each `ORDER BY` that no `LIMIT` follows.
+    pub whole_sorts: RefCell<Vec<Span>>,
     /// How many more operands may be tried. Backtracking on bad input could otherwise take hours.
     attempts: Cell<usize>,
     /// The operators of the expression being parsed. Their tree is dropped recursively.
@@ -37,6 +44,9 @@ impl Hooks {
             dialect,
             closers: Vec::new(),
             set_aside: RefCell::default(),
+            inner_aliases: RefCell::default(),
+            plain_tables: RefCell::default(),
+            whole_sorts: RefCell::default(),
             attempts: Cell::new(0),
             operators: Cell::new(0),
             limit_hit: Cell::new((limits::EXPRESSION_DEPTH, "nested expressions")),
@@ -177,7 +187,7 @@ impl sqlparser::dialect::Dialect for Hooks {
 
     always! {
         supports_filter_during_aggregation, supports_window_function_null_treatment_arg,
-        supports_in_empty_list, supports_in_unparenthesized_expr, supports_global_in,
+        supports_in_empty_list, supports_in_unparenthesized_expr,
         supports_bang_not_operator, supports_bitwise_shift_operators, supports_dictionary_syntax,
         support_map_literal_syntax, supports_aliased_function_args, supports_comma_separated_trim,
         supports_extract_comma_syntax, allow_extract_custom, allow_extract_single_quotes,

@@ -6,7 +6,7 @@ use catchment_model::PartitionFilter;
 use sqlparser::tokenizer::Token;
 
 use super::ast::{
-    Alias, Body, Expr, Factor, Insert, Item, Join, Query, Select, Source, Target, Upsert,
+    Alias, Body, Expr, Factor, Insert, Item, Join, Query, Returning, Select, Source, Target, Upsert,
 };
 use super::cursor::{Cursor, Parse};
 use super::lower_call::INSERTED_ROW;
@@ -23,13 +23,16 @@ impl Cursor<'_, '_> {
             return self.insert_all();
         }
         let mut target = self.insert_target()?;
-        self.output_clause()?;
+        let mut returning = Returning::default();
+        self.returning(&mut returning)?;
         let query = self.inserted_rows(&mut target)?;
+        let upsert = self.upsert()?;
+        self.returning(&mut returning)?;
         Ok(vec![Insert {
             target,
             query,
-            upsert: self.upsert()?,
-            returning: self.returning()?,
+            upsert,
+            returning,
         }])
     }
 
@@ -252,7 +255,7 @@ impl Insert {
             target,
             query,
             upsert: None,
-            returning: Vec::new(),
+            returning: Returning::default(),
         }
     }
 }

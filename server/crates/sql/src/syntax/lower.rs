@@ -6,12 +6,12 @@ use sqlparser::ast::{
     self as sql, AccessExpr, BinaryOperator as Op, InTarget, JsonPathElem, Subscript, Value,
 };
 
-use super::ast::{Call, Expr, Path, Query, Source};
+use super::ast::{Call, Expr, Item, ItemKind, Path, Query, Source};
 use super::cursor::Parse;
 use super::hooks::Hooks;
 use super::tokens::span_of;
-use crate::limits;
 use crate::problem::Span;
+use crate::{Dialect, limits};
 
 pub struct Lowering<'a> {
     pub hooks: &'a Hooks,
@@ -76,6 +76,24 @@ impl<'a> Lowering<'a> {
             E::CompoundIdentifier(names) => Ok(Expr::Column(path(names))),
             E::CompoundFieldAccess { root, access_chain } => self.accesses(root, access_chain),
             E::JsonAccess { value, path } => self.json_access(value, &path.path),
+            E::Value(sql::ValueWithSpan {
+                value: Value::Placeholder(number),
+                span,
+            }) if self.hooks.dialect == Dialect::Snowflake
+                && number.starts_with('$')
+                && number[1..].parse::<u32>().is_ok() =>
+            {
+                Ok(Expr::Column(path([&sql::Ident::with_span(*span, number)])))
+            }
+            E::Named { expr, name } if self.hooks.dialect == Dialect::ClickHouse => {
+                // There an alias inside an expression holds for the whole select.
+                let kind = ItemKind::Value(self.expr(expr)?, Some(Name::new(&name.value)));
+                self.hooks.inner_aliases.borrow_mut().push(Item {
+                    kind,
+                    span: span_of(name.span),
+                });
+                Ok(Expr::Column(path([name])))
+            }
             E::Value(value) => Ok(literal(&value.value)),
             E::TypedString(_) => Ok(Expr::Constant),
             E::Function(function) => self.function(function),
@@ -390,10 +408,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn element(&mut self, base: Expr, index: &sql::Expr) -> Parse<Expr> {
-        Ok(match self.expr(index)? {
-            Expr::Text(key) => field(base, &key),
-            index => Expr::Element(Box::new(base), Box::new(index)),
-        })
+        Ok(Expr::Element(Box::new(base), Box::new(self.expr(index)?)))
     }
 
     fn json_access(&mut self, value: &sql::Expr, path: &[JsonPathElem]) -> Parse<Expr> {

@@ -35,10 +35,17 @@ use ast::Statement;
 use cursor::Cursor;
 use hooks::Hooks;
 
+#[derive(Default)]
 pub struct Parsed {
     /// Several where a dialect needs no semicolons.
     pub statements: Vec<(Statement, Span)>,
     pub problems: Vec<Problem>,
+    /// The tables that stand in a `FROM` where a subquery could, and whether each has an alias.
+    pub plain_tables: Vec<(Span, bool)>,
+    /// Each `ORDER BY` that no `LIMIT` follows.
+    pub whole_sorts: Vec<Span>,
+    /// Each `SELECT` among the tokens, even in a clause that is passed over.
+    pub selects: Vec<Span>,
 }
 
 /// How many variables that stand for whole clauses one statement may have.
@@ -71,10 +78,7 @@ pub fn parse(text: &Prepared, dialect: Dialect) -> Parsed {
 
 /// Also gives the unknown variable, if any, that a syntax error may be due to.
 fn parse_without(text: &Prepared, dialect: Dialect, left_out: &[Span]) -> (Parsed, Option<Span>) {
-    let mut parsed = Parsed {
-        statements: Vec::new(),
-        problems: Vec::new(),
-    };
+    let mut parsed = Parsed::default();
     let mut hooks = Hooks::new(dialect);
     let tokens = match tokens::read(text, &mut hooks, left_out) {
         Ok(tokens) => tokens,
@@ -83,11 +87,19 @@ fn parse_without(text: &Prepared, dialect: Dialect, left_out: &[Span]) -> (Parse
             return (parsed, None);
         }
     };
+    parsed.selects = tokens
+        .iter()
+        .filter(|token| tokens::word_of(&token.token) == "select")
+        .map(|token| tokens::span_of(token.span))
+        .collect();
     let mut parser = Parser::new(&hooks)
         .with_recursion_limit(limits::EXPRESSION_DEPTH)
         .with_tokens_with_locations(tokens);
     let mut cursor = Cursor::new(&mut parser, &hooks);
     let Err(error) = cursor.statements(&mut parsed.statements) else {
+        parsed.whole_sorts = hooks.whole_sorts.take();
+        parsed.plain_tables = hooks.plain_tables.take();
+        parsed.plain_tables.sort_by_key(|table| table.0.start);
         return (parsed, None);
     };
     let (problem, suspect) = match error {

@@ -3,8 +3,8 @@
 use sqlparser::tokenizer::Token;
 
 use super::ast::{
-    Action, ActionKind, Alias, Assignment, Constraint, Expr, Factor, Item, Join, JoinKind, Modify,
-    Path, Sides, Source,
+    Action, ActionKind, Assignment, Constraint, Expr, Factor, Item, Join, JoinKind, Modify, Path,
+    Returning, Sides, Source, Target,
 };
 use super::cursor::{Cursor, Parse};
 use crate::Dialect;
@@ -19,13 +19,12 @@ impl Cursor<'_, '_> {
         if !self.dialect.is_mysql_family() || modify.from.len() == 1 {
             modify
                 .targets
-                .extend(modify.from.first().and_then(|join| name_of(&join.factor)));
+                .extend(modify.from.first().map(|join| name_of(&join.factor)));
         }
         self.expect("set")?;
         modify
             .actions
             .push(always(ActionKind::Assign(self.assignments()?)));
-        self.output_clause()?;
         self.modified_rows(modify)
     }
 
@@ -39,11 +38,7 @@ impl Cursor<'_, '_> {
             }
             Ok(Join::cross(factor))
         })?;
-        let targets = from
-            .iter()
-            .filter_map(|join| name_of(&join.factor))
-            .collect();
-        self.output_clause()?;
+        let targets = from.iter().map(|join| name_of(&join.factor)).collect();
         self.modified_rows(Modify {
             targets,
             from,
@@ -63,6 +58,7 @@ impl Cursor<'_, '_> {
 
     /// The clauses that choose the rows.
     pub fn modified_rows(&mut self, mut modify: Modify) -> Parse<Modify> {
+        self.returning(&mut modify.returning)?;
         if self.eat_any(&["from", "using"]) {
             let joins = self.joins()?;
             // In `UPDATE w SET … FROM wallet w` the first name only points into the second list.
@@ -76,7 +72,7 @@ impl Cursor<'_, '_> {
         }
         modify.conditions.extend(self.where_clause()?);
         self.query_tail(&mut modify.conditions)?;
-        modify.returning = self.returning()?;
+        self.returning(&mut modify.returning)?;
         Ok(modify)
     }
 
@@ -88,23 +84,22 @@ impl Cursor<'_, '_> {
         }
     }
 
-    pub fn returning(&mut self) -> Parse<Vec<Item>> {
-        if !self.eat("returning") {
-            return Ok(Vec::new());
-        }
-        let items = self.items()?;
-        if self.eat("into") {
-            self.skip_until(|_| false);
-        }
-        Ok(items)
-    }
-
-    /// T-SQL's `OUTPUT`. Rows that it sends to a table would be lineage, so that form is refused.
-    pub fn output_clause(&mut self) -> Parse<()> {
-        if self.eat("output") {
-            self.items()?;
-            if self.word(0) == "into" {
-                return self.expected("an OUTPUT clause without INTO, which is not supported");
+    /// Engines put the clause in different places, so it is looked for in each.
+    pub fn returning(&mut self, returning: &mut Returning) -> Parse<()> {
+        while self.eat_any(&["returning", "output"]) {
+            let items = self.items()?;
+            if returning.into.is_none() {
+                returning.items = items;
+            }
+            if self.dialect == Dialect::TSql && self.eat("into") {
+                let mut target = Target {
+                    table: self.table_name()?,
+                    ..Target::default()
+                };
+                self.target_clauses(&mut target)?;
+                returning.into = Some(Box::new(target));
+            } else if self.eat("into") {
+                self.skip_until(|_| false);
             }
         }
         Ok(())
@@ -145,7 +140,7 @@ impl Cursor<'_, '_> {
         let target = self.factor()?;
         let mut modify = Modify {
             is_merge: true,
-            targets: Vec::from_iter(name_of(&target)),
+            targets: vec![name_of(&target)],
             ..Modify::default()
         };
         self.expect("using")?;
@@ -163,8 +158,7 @@ impl Cursor<'_, '_> {
         while self.eat("when") {
             modify.actions.extend(self.merge_action()?);
         }
-        self.output_clause()?;
-        modify.returning = self.returning()?;
+        self.returning(&mut modify.returning)?;
         Ok(modify)
     }
 
@@ -245,19 +239,13 @@ pub fn always(kind: ActionKind) -> Action {
 }
 
 /// What a statement calls a relation that it changes.
-fn name_of(factor: &Factor) -> Option<Path> {
-    match (&factor.alias, &factor.source) {
-        (
-            Alias {
-                name: Some(alias), ..
-            },
-            Source::Table(table),
-        ) => Some(Path {
-            parts: [alias.clone()].into_iter().collect(),
-            span: table.span,
-        }),
-        (Alias { name: None, .. }, Source::Table(table)) => Some(table.clone()),
-        _ => None,
+fn name_of(factor: &Factor) -> Path {
+    match (&factor.alias.name, &factor.source) {
+        (None, Source::Table(table)) => table.clone(),
+        (alias, _) => Path {
+            parts: [alias.clone().unwrap_or_default()].into_iter().collect(),
+            ..Path::default()
+        },
     }
 }
 

@@ -79,7 +79,14 @@ impl<'p> Cursor<'_, 'p> {
             "cast" | "try_cast" | "safe_cast" if is_call => {
                 self.after_word(|p| p.parse_cast_expr(CastKind::Cast))?
             }
-            "not" => self.after_word(Parser::parse_not)?,
+            "not" => {
+                let precedence = self.hooks.prec_value(Precedence::UnaryNot);
+                let expr = Box::new(self.after_word(|p| p.parse_subexpr(precedence))?);
+                sql::Expr::UnaryOp {
+                    op: sql::UnaryOperator::Not,
+                    expr,
+                }
+            }
             "null" | "true" | "false" if *self.peek(1) != Token::Period => {
                 sql::Expr::Value(self.parser.parse_value()?)
             }
@@ -210,7 +217,7 @@ impl<'p> Cursor<'_, 'p> {
 
     fn is_whole_argument(&self, ahead: usize) -> bool {
         matches!(
-            self.peek(ahead - 1),
+            self.parser.token_at(self.index() + ahead - 1).token,
             Token::Comma | Token::LParen | Token::Period
         ) && matches!(
             self.peek(ahead + 1),

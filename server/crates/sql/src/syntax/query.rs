@@ -198,7 +198,13 @@ impl Cursor<'_, '_> {
 
     /// The clauses that order, cut or send a query's rows, in any order.
     pub fn query_tail(&mut self, order_by: &mut Vec<Expr>) -> Parse<()> {
+        let mut whole_sort = None;
         loop {
+            match self.word(0) {
+                "order" => whole_sort = Some(self.span()),
+                "limit" | "fetch" => whole_sort = None,
+                _ => {}
+            }
             match self.word(0) {
                 "order" | "sort" | "cluster" | "distribute" => {
                     self.advance(1);
@@ -220,16 +226,19 @@ impl Cursor<'_, '_> {
                     self.advance(1);
                 }
                 "for" | "lock" | "option" | "settings" | "format" => {
-                    self.advance(2);
+                    self.advance(1);
+                    self.skip();
                     self.skip_until(|c| {
                         c.is_at_set_operator()
                             || words::starts_statement(c.word(0))
                             || matches!(c.word(0), "on" | "returning")
                     });
                 }
-                _ => return Ok(()),
+                _ => break,
             }
         }
+        self.hooks.whole_sorts.borrow_mut().extend(whole_sort);
+        Ok(())
     }
 
     pub fn sort_keys(&mut self) -> Parse<Vec<Expr>> {

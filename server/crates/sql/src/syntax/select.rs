@@ -23,8 +23,10 @@ impl Cursor<'_, '_> {
 
     /// A select whose `FROM` came before it.
     pub fn select_from(&mut self, from: Vec<Join>) -> Parse<Select> {
+        let outer_aliases = self.hooks.inner_aliases.take();
         let mut select = Select {
             from,
+            keyword: self.span(),
             ..Select::default()
         };
         if self.eat_any(&["map", "reduce"]) {
@@ -37,6 +39,7 @@ impl Cursor<'_, '_> {
             select.items = self.items()?;
         }
         self.select_clauses(&mut select)?;
+        select.inner_aliases = self.hooks.inner_aliases.replace(outer_aliases);
         Ok(select)
     }
 
@@ -227,6 +230,11 @@ impl Cursor<'_, '_> {
                     self.advance(1);
                     star.rename =
                         self.one_or_list(|c| Ok((c.name()?, c.alias()?.unwrap_or_default())))?;
+                }
+                "apply" => {
+                    self.advance(1);
+                    self.skip();
+                    star.is_transformed = true;
                 }
                 "ilike" => {
                     self.advance(1);

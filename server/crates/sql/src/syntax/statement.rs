@@ -33,7 +33,7 @@ impl Cursor<'_, '_> {
 
     fn statement(&mut self) -> Parse<Statement> {
         match (self.word(0), self.word(1)) {
-            ("create" | "cache", _) | ("replace", "table") => self.create(),
+            ("create" | "cache", _) | ("submit", "task") | ("replace", "table") => self.create(),
             ("replace", "active" | "resource")
             | ("delete", "jar" | "file" | "archive" | "jars" | "files")
             | ("update", "statistics") => Ok(self.inert()),
@@ -45,6 +45,7 @@ impl Cursor<'_, '_> {
             _ if self.is_at(&Token::LParen) => self.query().map(classify),
             ("alter", _) => self.alter(),
             ("drop", _) => self.drop_statement(),
+            ("truncate", _) => self.truncate(),
             ("rename", _) => self.rename(),
             ("exchange", _) => self.exchange(),
             ("comment", "on") => self.comment_on(),
@@ -56,7 +57,7 @@ impl Cursor<'_, '_> {
             ("declare", _) => self.declaration(),
             ("call" | "exec" | "execute" | "do" | "source", _) => {
                 self.inert();
-                Ok(Statement::Unread("a call of code that is not here"))
+                Ok(Statement::Unread("the code that this runs"))
             }
             (word, _) if words::is_inert_statement(word) || *self.peek(1) == Token::Assignment => {
                 Ok(self.inert())
@@ -107,11 +108,18 @@ impl Cursor<'_, '_> {
     }
 
     fn is_at_routine(&self) -> bool {
-        matches!(self.word(0), "create" | "alter")
+        matches!(self.word(0), "create" | "alter" | "submit")
             && (1..10).any(|ahead| {
                 matches!(
                     self.word(ahead),
-                    "procedure" | "proc" | "function" | "trigger" | "task" | "event"
+                    "procedure"
+                        | "proc"
+                        | "function"
+                        | "trigger"
+                        | "task"
+                        | "event"
+                        | "scheduled"
+                        | "pipe"
                 )
             })
     }
@@ -123,7 +131,11 @@ impl Cursor<'_, '_> {
         self.eat_all(&["if", "not", "exists"]);
         let name = self.path()?.last();
         while !self.is_at_end() && self.word(0) != "begin" {
-            if self.word(0) == "as" && !is_function && words::starts_statement(self.word(1)) {
+            if matches!(self.word(0), "as" | "do")
+                && !is_function
+                && (words::starts_statement(self.word(1))
+                    || matches!(self.word(1), "copy" | "call"))
+            {
                 self.advance(1);
                 break;
             }
@@ -140,18 +152,15 @@ impl Cursor<'_, '_> {
             };
             if body.is_some_and(writes) {
                 self.inert();
-                return Ok(Statement::Unread(
-                    "the body of a routine that is given as a string",
-                ));
+                return Ok(Statement::Unread("a body that is given as a string"));
             }
             self.skip();
         }
-        Ok(Statement::CreateFunction(name))
-    }
-
-    pub fn scheduled_statement(&mut self) -> Statement {
-        self.inert();
-        Statement::Unread("a scheduled statement")
+        Ok(if is_function {
+            Statement::CreateFunction(name)
+        } else {
+            Statement::Inert
+        })
     }
 
     /// T-SQL's `DECLARE @rows TABLE (…)` is a temporary table.
@@ -166,6 +175,15 @@ impl Cursor<'_, '_> {
             table,
             ..Create::default()
         })
+    }
+
+    fn truncate(&mut self) -> Parse<Statement> {
+        self.advance(1);
+        self.eat("table");
+        self.eat_all(&["if", "exists"]);
+        let tables = self.list(Self::table_name)?;
+        self.skip_until(Self::is_at_next_statement);
+        Ok(Statement::Truncate(tables))
     }
 
     fn drop_statement(&mut self) -> Parse<Statement> {

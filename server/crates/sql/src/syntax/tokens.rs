@@ -5,9 +5,9 @@ use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::{Location, Token, TokenWithSpan, Tokenizer};
 
 use super::hooks::Hooks;
-use crate::limits;
 use crate::problem::{Problem, Span};
 use crate::text::Prepared;
+use crate::{Dialect, limits};
 
 /// The statement's tokens, without white space. Words are in lower case, and a token's "column"
 /// is its byte offset plus one, so that sqlparser's own errors and names carry offsets too.
@@ -43,14 +43,17 @@ pub fn read(
         if let Token::Word(word) = &mut token.token {
             if has_variables && word.quote_style.is_none() && statement.at(span).contains("${") {
                 statement.at(span).clone_into(&mut word.value);
-            } else if word.value.is_ascii() && !(has_variables && word.value.contains("${")) {
+            } else if word.quote_style.is_some() && keeps_case(&word.value) {
+                return true;
+            } else if word.value.is_ascii() {
                 word.value.make_ascii_lowercase();
-            } else if !word.value.contains("${") {
+            } else {
                 word.value = word.value.to_lowercase();
             }
         }
         !left_out.contains(&span)
     });
+    drop_idle_words(&mut tokens, hooks.dialect);
     hooks.closers = match_brackets(&tokens)?;
     hooks.allow_for(tokens.len());
     respell(&mut tokens);
@@ -129,6 +132,50 @@ impl<'a> Offsets<'a> {
             };
         }
         self.offset
+    }
+}
+
+/// Variables and the paths that Spark quotes like names.
+fn keeps_case(quoted: &str) -> bool {
+    quoted.starts_with('/') || quoted.contains("://") || quoted.contains("${")
+}
+
+/// Takes out or replaces what sqlparser does not know and lineage does not need.
+fn drop_idle_words(tokens: &mut Vec<TokenWithSpan>, dialect: Dialect) {
+    let (mut open_conditionals, mut has_dropped) = (0, false);
+    for index in 0..tokens.len() {
+        let word = |ahead: usize| {
+            tokens
+                .get(index + ahead)
+                .map_or("", |token| word_of(&token.token))
+        };
+        let is_last = |ahead: usize| {
+            tokens
+                .get(index + ahead + 1)
+                .is_some_and(|token| token.token == Token::RParen)
+        };
+        let idle = match word(0) {
+            "exclude" if matches!(word(1), "group" | "ties") && is_last(1) => 2,
+            "exclude" if matches!((word(1), word(2)), ("current", "row") | ("no", "others")) => 3,
+            "global" if word(1) == "in" || word(1) == "not" && word(2) == "in" => 1,
+            _ => 0,
+        };
+        has_dropped |= idle > 0;
+        tokens[index..index + idle]
+            .iter_mut()
+            .for_each(|token| token.token = Token::EOF);
+        // ClickHouse's `a ? b : c` depends on all three, as `a | b | c` does.
+        match &tokens[index].token {
+            Token::Placeholder(mark) if dialect == Dialect::ClickHouse && mark == "?" => {
+                open_conditionals += 1
+            }
+            Token::Colon if open_conditionals > 0 => open_conditionals -= 1,
+            _ => continue,
+        }
+        tokens[index].token = Token::Pipe;
+    }
+    if has_dropped {
+        tokens.retain(|token| token.token != Token::EOF);
     }
 }
 

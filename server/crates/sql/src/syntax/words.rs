@@ -1,5 +1,7 @@
 //! Which words mean what to the grammar.
 
+use crate::Dialect;
+
 /// Words that are never a column or an alias unless quoted.
 pub fn is_reserved(word: &str) -> bool {
     matches!(
@@ -32,64 +34,27 @@ pub fn precedes_operand(word: &str) -> bool {
         )
 }
 
-/// Words that start a clause, a join or a statement, and that some engines allow as an alias.
-pub fn starts_clause(word: &str) -> bool {
-    starts_statement(word)
-        || matches!(
-            word,
-            "group"
-                | "order"
-                | "sort"
-                | "cluster"
-                | "distribute"
-                | "limit"
-                | "offset"
-                | "fetch"
-                | "except"
-                | "minus"
-                | "window"
-                | "qualify"
-                | "lateral"
-                | "prewhere"
-                | "connect"
-                | "start"
-                | "settings"
-                | "format"
-                | "for"
-                | "option"
-                | "returning"
-                | "output"
-                | "inner"
-                | "left"
-                | "right"
-                | "full"
-                | "cross"
-                | "outer"
-                | "natural"
-                | "semi"
-                | "anti"
-                | "asof"
-                | "any"
-                | "all"
-                | "global"
-                | "array"
-                | "straight_join"
-                | "pivot"
-                | "unpivot"
-                | "match_recognize"
-                | "match_condition"
-                | "tablesample"
-                | "sample"
-                | "partition"
-                | "final"
-                | "force"
-                | "ignore"
-                | "use"
-                | "values"
-                | "distributed"
-                | "lock"
-                | "end"
-        )
+/// Whether a word that may also be an alias starts a clause or a join, given the word after it.
+pub fn starts_clause(word: &str, next: &str, dialect: Dialect) -> bool {
+    match word {
+        "group" | "order" | "sort" | "cluster" | "distribute" | "connect" | "distributed"
+        | "partition" => matches!(next, "by" | "siblings" | "randomly"),
+        "start" => next == "with",
+        "semi" | "anti" | "asof" | "any" | "all" | "global" | "array" => matches!(
+            next,
+            "join" | "left" | "right" | "inner" | "full" | "any" | "all"
+        ),
+        "use" | "force" | "ignore" => matches!(next, "index" | "key"),
+        "lock" => next == "in",
+        "prewhere" | "settings" | "format" => dialect == Dialect::ClickHouse,
+        "output" | "option" | "end" => dialect == Dialect::TSql,
+        "limit" | "offset" | "fetch" | "except" | "minus" | "window" | "qualify" | "lateral"
+        | "for" | "returning" | "inner" | "left" | "right" | "full" | "cross" | "outer"
+        | "natural" | "straight_join" | "pivot" | "unpivot" | "match_recognize"
+        | "match_condition" | "tablesample" | "values" | "with" | "set" | "insert" | "create"
+        | "alter" | "drop" => true,
+        _ => dialect == Dialect::TSql && starts_statement(word),
+    }
 }
 
 /// Words that start a statement where the one before needs no semicolon.
@@ -137,7 +102,6 @@ pub fn is_inert_statement(word: &str) -> bool {
             | "deny"
             | "lock"
             | "unlock"
-            | "truncate"
             | "set"
             | "reset"
             | "unset"

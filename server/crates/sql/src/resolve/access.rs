@@ -1,0 +1,200 @@
+//! Keeps the job's access log, when it has one.
+
+use catchment_model::{Cause, Dataset, Name};
+
+use super::Resolver;
+use super::flow::NodeId;
+use super::relation::Output;
+use super::step::Destination;
+use crate::access::{Operation, Scan};
+use crate::problem::Span;
+use crate::syntax::ast::{ActionKind, AlterAction, Modify, Path, Statement};
+
+impl Resolver<'_, '_> {
+    pub(super) fn note_used(&mut self, nodes: impl IntoIterator<Item = NodeId>) {
+        if self.job.access.is_some() {
+            self.used.extend(nodes);
+        }
+    }
+
+    pub(super) fn note_outputs(&mut self, outputs: &[Output]) {
+        self.note_used(outputs.iter().filter_map(Output::node));
+    }
+
+    pub(super) fn note_select(&mut self, keyword: Span) {
+        if let Some(log) = &mut self.job.access {
+            log.selects.insert(keyword.start);
+        }
+    }
+
+    pub(super) fn note_local_name(&mut self, name: Name) {
+        if let Some(log) = &mut self.job.access {
+            log.local_names.insert(name);
+        }
+    }
+
+    pub(super) fn note_scan(&mut self, dataset: &Dataset, name: Span) {
+        if self.job.access.is_none() {
+            return;
+        }
+        let plain = &self.parsed.plain_tables;
+        let has_alias = plain
+            .binary_search_by_key(&name.start, |table| table.0.start)
+            .ok()
+            .map(|at| plain[at].1);
+        let scan = Scan {
+            dataset: dataset.clone(),
+            definition: self.job.tables.definition(dataset),
+            name: self.text.in_script(name, self.script.text),
+            has_alias,
+        };
+        if let Some(log) = &mut self.job.access {
+            log.add(dataset, Operation::Select, None);
+            log.scans.push(scan);
+        }
+    }
+
+    pub(super) fn note_write(&mut self, destination: &Destination, operation: Operation) {
+        if let (Some(log), Destination::Stored(dataset)) = (&mut self.job.access, destination) {
+            log.add(dataset, operation, None);
+        }
+    }
+
+    pub(super) fn note_change(&mut self, destination: &Destination, modify: &Modify) {
+        for action in &modify.actions {
+            let operations: &[_] = match action.kind {
+                ActionKind::Delete => &[Operation::Delete],
+                ActionKind::Assign(_) => &[Operation::Update],
+                ActionKind::Insert(..) => &[Operation::Insert],
+                ActionKind::CopyByName(_) => &[Operation::Insert, Operation::Update],
+            };
+            operations
+                .iter()
+                .for_each(|operation| self.note_write(destination, *operation));
+        }
+    }
+
+    /// Logs a statement once it is resolved.
+    pub(super) fn log_access(&mut self, statement: &Statement) {
+        if self.job.access.is_none() {
+            return;
+        }
+        let on = |tables: &[Path], operation: Operation| {
+            tables
+                .iter()
+                .map(|table| (table.clone(), operation))
+                .collect()
+        };
+        let moved = |from: &Path, to: &Path| {
+            [
+                (from.clone(), Operation::Alter),
+                (to.clone(), Operation::Create),
+            ]
+        };
+        let named: Vec<(Path, Operation)> = match statement {
+            Statement::Use(_)
+            | Statement::Query(_)
+            | Statement::Change(..)
+            | Statement::Load(_)
+            | Statement::Unread(_) => Vec::new(),
+            Statement::Create(create) => [(create.table.clone(), Operation::Create)]
+                .into_iter()
+                .chain(create.like.clone().map(|model| (model, Operation::Select)))
+                .collect(),
+            Statement::Drop(tables) => on(tables, Operation::Drop),
+            Statement::Truncate(tables) => on(tables, Operation::Delete),
+            Statement::Rename(pairs) => pairs
+                .iter()
+                .flat_map(|(from, to)| moved(from, to))
+                .collect(),
+            Statement::Alter(table, actions) => {
+                let others = actions.iter().flat_map(|action| match action {
+                    AlterAction::Change(_) => Vec::new(),
+                    AlterAction::RenameTo(new) => moved(table, new).into(),
+                    AlterAction::SwapWith(other) => vec![(other.clone(), Operation::Alter)],
+                });
+                others.chain([(table.clone(), Operation::Alter)]).collect()
+            }
+            Statement::Inert | Statement::CreateFunction(_) => {
+                return self.warn(
+                    Cause::UnsupportedSql,
+                    self.span,
+                    "it is not known what access this kind of statement needs".to_owned(),
+                );
+            }
+        };
+        for (table, operation) in named {
+            if let Some(destination) = self.table_destination(&table) {
+                self.note_write(&destination, operation);
+            }
+        }
+        self.log_columns(matches!(
+            statement,
+            Statement::Query(_) | Statement::Create(_)
+        ));
+        self.doubt_unread_selects();
+    }
+
+    fn log_columns(&mut self, may_create: bool) {
+        let Some(log) = &mut self.job.access else {
+            return;
+        };
+        for (dataset, column) in self.used.iter().filter_map(|node| self.flow.stored(*node)) {
+            log.add(dataset, Operation::Select, Some(column));
+        }
+        for write in &self.writes {
+            let Destination::Stored(dataset) = &write.destination else {
+                continue;
+            };
+            let logged = [
+                Operation::Insert,
+                Operation::Update,
+                Operation::Delete,
+                Operation::Create,
+            ]
+            .into_iter()
+            .filter(|operation| log.has(dataset, *operation));
+            let mut operations: Vec<_> = logged.collect();
+            if !write.changes_rows {
+                operations.push(if may_create && self.job.tables.is_own(dataset) {
+                    Operation::Create
+                } else {
+                    Operation::Insert
+                });
+                operations.extend(
+                    (write.overwrites && !operations.contains(&Operation::Create))
+                        .then_some(Operation::Delete),
+                );
+            }
+            for operation in operations {
+                log.add(dataset, operation, None);
+                let columns = write
+                    .columns
+                    .iter()
+                    .filter(|_| operation != Operation::Delete);
+                columns.for_each(|(column, _)| log.add(dataset, operation, Some(column)));
+            }
+        }
+    }
+
+    /// A subquery in a clause that says nothing of lineage, such as `LIMIT`, still reads.
+    fn doubt_unread_selects(&mut self) {
+        let resolved = self
+            .job
+            .access
+            .as_mut()
+            .map(|log| std::mem::take(&mut log.selects))
+            .unwrap_or_default();
+        let is_unread = |select: &&Span| {
+            self.span.bytes().contains(&(select.start as usize))
+                && !resolved.contains(&select.start)
+        };
+        if let Some(select) = self.parsed.selects.iter().find(is_unread) {
+            self.warn(
+                Cause::UnsupportedSql,
+                *select,
+                "a subquery in this place is not checked".to_owned(),
+            );
+        }
+    }
+}

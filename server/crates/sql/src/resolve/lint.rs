@@ -1,0 +1,320 @@
+//! Mistakes and waste that show while a statement is resolved.
+
+use catchment_model::{Finding, Flaw, Name, RowKind, Step, StepKind};
+use foldhash::{HashMap, HashSet};
+
+use super::Resolver;
+use super::conditions::holder;
+use super::flow::{NodeId, TableId};
+use super::relation::Relation;
+use super::scope::Scope;
+use crate::problem::{Quote, Span};
+use crate::syntax::ast::{Call, Expr, Path, Star, Target};
+
+/// The columns from which a table is too wide for `*`.
+const WIDE: usize = 50;
+/// The calls on one document from which `json_tuple` pays.
+const JSON_READS: usize = 3;
+const FINDINGS_A_STATEMENT: usize = 50;
+
+#[derive(Default)]
+pub struct Notes {
+    pub scans: Vec<(TableId, Span)>,
+    /// Those of the select list at hand.
+    pub json_reads: Vec<JsonRead>,
+    found: usize,
+}
+
+/// `get_json_object(document, 'object.key')`.
+pub struct JsonRead {
+    document: NodeId,
+    object: Name,
+    span: Span,
+}
+
+impl Resolver<'_, '_> {
+    fn flag(&mut self, flaw: Flaw, span: Span, message: String) {
+        self.lint.found += 1;
+        if self.lint.found <= FINDINGS_A_STATEMENT {
+            let quote = Quote::of(self.text.in_script(span, self.script.text), self.script);
+            self.job.findings.push(Finding {
+                place: quote.place,
+                flaw,
+                message,
+                excerpt: quote.excerpt,
+                highlight: Some(quote.highlight),
+            });
+        }
+    }
+
+    pub(super) fn check_insert_order(
+        &mut self,
+        columns: &[Name],
+        result: &Relation,
+        target: &Target,
+    ) {
+        if let Some((given, column)) = misplaced(columns.iter(), result) {
+            let table = target.table.parts.join(".");
+            let message = format!(
+                "`{given}` goes into the column `{column}` of `{table}`, since an insert is by position"
+            );
+            self.flag(Flaw::ShuffledColumns, target.table.span, message);
+        }
+    }
+
+    pub(super) fn check_union_order(
+        &mut self,
+        first: &Relation,
+        branch: &Relation,
+        operator: Span,
+    ) {
+        let Some((given, column)) = misplaced(first.named().map(|(name, _)| name), branch) else {
+            return;
+        };
+        // `SELECT a, b FROM t UNION SELECT b, a FROM t` is meant to hold each pair both ways.
+        let stored = |relation: &Relation| self.flow.stored(relation.find(given)?);
+        if stored(first).is_none() || stored(first) != stored(branch) {
+            let message = format!(
+                "this branch has `{given}` where the first has `{column}`, and branches are matched by position"
+            );
+            self.flag(Flaw::SwappedUnion, operator, message);
+        }
+    }
+
+    /// `conditions` are those of the `WHERE`.
+    pub(super) fn check_joins(&mut self, conditions: &[Expr], scope: &Scope) {
+        if !scope
+            .entries
+            .iter()
+            .any(|entry| entry.is_optional || entry.loose_join.is_some())
+        {
+            return;
+        }
+        let mut linked = HashSet::default();
+        for condition in conjuncts(conditions) {
+            let mut columns = Vec::new();
+            gather_columns(condition, &mut columns);
+            if !self.spend(columns.len() * scope.entries.len() / 8) {
+                return;
+            }
+            let holders: Vec<_> = columns.iter().map(|column| holder(column, scope)).collect();
+            // A column whose table is not known may belong to any.
+            if holders.len() > 1 && holders.contains(&None) {
+                linked.extend(0..scope.entries.len());
+            } else if holders.iter().any(|other| *other != holders[0]) {
+                linked.extend(holders.iter().flatten());
+            }
+            let is_optional =
+                |(_, at): &(_, Option<usize>)| at.is_some_and(|at| scope.entries[at].is_optional);
+            if matches!(condition, Expr::Bound(..) | Expr::Equal(_))
+                && let Some((column, _)) = columns.iter().zip(holders).find(is_optional)
+                && scope.merged_key(&column.parts[0]).is_none()
+            {
+                let name = column.parts.join(".");
+                let message = format!(
+                    "`{name}` is null where the outer join found no match, so this condition drops those rows"
+                );
+                self.flag(Flaw::OuterJoinUndone, column.span, message);
+            }
+        }
+        let mut has_many_rows = false;
+        for (at, entry) in scope.entries.iter().enumerate() {
+            let is_single = self.flow[entry.rows].is_single;
+            if let Some(operator) = entry
+                .loose_join
+                .filter(|_| has_many_rows && !is_single && !linked.contains(&at))
+            {
+                let message = "this join has no condition, so it pairs every row with every other";
+                self.flag(Flaw::JoinWithoutCondition, operator, message.to_owned());
+            }
+            has_many_rows |= !is_single;
+        }
+    }
+
+    pub(super) fn check_star(&mut self, star: &Star, span: Span, scope: &Scope) {
+        let widest = scope
+            .visible()
+            .filter(|(_, entry)| {
+                star.qualifier
+                    .parts
+                    .last()
+                    .is_none_or(|name| *name == entry.name)
+            })
+            .filter_map(|(_, entry)| {
+                Some((
+                    entry.relation.outputs.len(),
+                    self.flow[entry.rows].scan.as_ref()?.0,
+                ))
+            })
+            .max();
+        if let Some((count @ WIDE.., table)) = widest
+            && self.text.at(span).ends_with('*')
+        {
+            let message = format!(
+                "`*` reads all {count} columns of `{}`",
+                self.flow[table].dataset
+            );
+            self.flag(Flaw::WideStar, span, message);
+        }
+    }
+
+    pub(super) fn note_json_read(&mut self, call: &Call, document: NodeId) {
+        if let ("get_json_object", [Expr::Column(column), Expr::Text(path)]) =
+            (&*call.name, &call.arguments[..])
+            && let Some((object, key)) = path.rsplit_once('.')
+            && !key.contains(['[', '*'])
+            && document != NodeId::CONSTANT
+        {
+            self.lint.json_reads.push(JsonRead {
+                document,
+                object: object.into(),
+                span: column.span,
+            });
+        }
+    }
+
+    /// Ends a select list. `outer` are the reads of the list around it.
+    pub(super) fn check_json_reads(&mut self, outer: Vec<JsonRead>) {
+        let mut counts: HashMap<_, (usize, Span)> = HashMap::default();
+        for read in std::mem::replace(&mut self.lint.json_reads, outer) {
+            // Each use of a column of a table without a definition is a node of its own.
+            let document = self.flow.stored(read.document).ok_or(read.document);
+            counts
+                .entry((document, read.object))
+                .or_insert((0, read.span))
+                .0 += 1;
+        }
+        let most = counts
+            .into_values()
+            .max_by_key(|(count, span)| (*count, std::cmp::Reverse(span.start)));
+        if let Some((count @ JSON_READS.., span)) = most
+            && self.dialect.is_hive_family()
+        {
+            let message = format!(
+                "`get_json_object` parses `{}` {count} times for the keys of one object",
+                self.text.at(span)
+            );
+            self.flag(Flaw::RepeatedJsonParsing, span, message);
+        }
+    }
+
+    /// A view's readers add their own filters and limits, and a plain query is not a job's work.
+    pub(super) fn check_step(&mut self, step: &Step) {
+        if step.writes.is_empty()
+            || step.kind == StepKind::CreateView
+            || !self.dialect.is_hive_family()
+        {
+            return;
+        }
+        let statement = self.span.bytes();
+        for sort in self
+            .parsed
+            .whole_sorts
+            .iter()
+            .filter(|sort| statement.contains(&(sort.start as usize)))
+        {
+            let message = "`ORDER BY` with no `LIMIT` sorts all rows as one";
+            self.flag(Flaw::SortWithoutLimit, *sort, message.to_owned());
+        }
+        // Engines push a condition down from outer queries and across joins, so any on the column counts.
+        let rows = step.writes.iter().flat_map(|write| &write.rows);
+        let filtered: HashSet<_> = rows
+            .filter(|edge| edge.kind <= RowKind::Join)
+            .map(|edge| (&edge.source.dataset, &edge.source.column))
+            .collect();
+        let mut seen = HashSet::default();
+        for (table, span) in std::mem::take(&mut self.lint.scans) {
+            let Some(definition) = self.flow[table]
+                .definition
+                .clone()
+                .filter(|_| seen.insert(table))
+            else {
+                continue;
+            };
+            let dataset = &definition.dataset;
+            let partitions = || {
+                definition
+                    .columns
+                    .iter()
+                    .filter(|column| column.is_partition)
+            };
+            if let Some(first) = partitions().next()
+                && step
+                    .reads
+                    .binary_search_by(|read| read.dataset.cmp(dataset))
+                    .is_ok()
+                && !partitions().any(|column| filtered.contains(&(dataset, &column.name)))
+            {
+                let message = format!(
+                    "every partition of `{dataset}` is read, since no condition names `{}`",
+                    first.name
+                );
+                self.flag(Flaw::NoPartitionFilter, span, message);
+            }
+        }
+    }
+}
+
+/// The name of a value that stands in another column's place, while that column's value stands
+/// elsewhere, and the name of that column. One name out of place is only a loose alias.
+fn misplaced<'n>(
+    columns: impl Iterator<Item = &'n Name>,
+    given: &'n Relation,
+) -> Option<(&'n Name, &'n Name)> {
+    if given.is_open() {
+        return None;
+    }
+    let differing: Vec<_> = columns
+        .zip(given.named())
+        .filter(|(column, (name, _))| column != name)
+        .collect();
+    let columns: HashSet<_> = differing.iter().map(|(column, _)| *column).collect();
+    let names: HashSet<_> = differing.iter().map(|(_, (name, _))| *name).collect();
+    differing
+        .into_iter()
+        .find(|(column, (name, node))| {
+            *node != NodeId::CONSTANT
+                && !name.starts_with("_c")
+                && columns.contains(name)
+                && names.contains(column)
+        })
+        .map(|(column, (name, _))| (name, column))
+}
+
+fn conjuncts(conditions: &[Expr]) -> Vec<&Expr> {
+    conditions
+        .iter()
+        .flat_map(|condition| match condition {
+            Expr::And(inner) => conjuncts(inner),
+            other => vec![other],
+        })
+        .collect()
+}
+
+/// The columns that an expression names outside its subqueries.
+fn gather_columns<'e>(expr: &'e Expr, columns: &mut Vec<&'e Path>) {
+    let operands: [&[Expr]; 2] = match expr {
+        Expr::Column(column) | Expr::Bound(column, _) => return columns.push(column),
+        Expr::Constant | Expr::Integer(_) | Expr::Text(_) | Expr::Star(_) | Expr::Subquery(_) => {
+            return;
+        }
+        Expr::Field(inner, _) | Expr::Cast(inner) | Expr::Lambda(_, inner) => {
+            [std::slice::from_ref(inner), &[]]
+        }
+        Expr::Element(base, index) => [std::slice::from_ref(base), std::slice::from_ref(index)],
+        Expr::Call(call) => [&call.arguments, &[]],
+        Expr::Case {
+            conditions,
+            results,
+        } => [conditions, results],
+        Expr::Equal(sides) => [&sides[..], &[]],
+        Expr::And(operands)
+        | Expr::Or(operands)
+        | Expr::Tuple(operands)
+        | Expr::Operation(operands) => [operands, &[]],
+    };
+    operands
+        .into_iter()
+        .flatten()
+        .for_each(|operand| gather_columns(operand, columns));
+}
