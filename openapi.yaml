@@ -103,6 +103,36 @@ paths:
         - steward
         - auditor
         - viewer
+  /api/v1/assets/{name}/statistics:
+    get:
+      tags:
+      - sources
+      summary: A table's size and partitions, as its live catalog last gave them.
+      operationId: get_statistics
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Statistics'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
   /api/v1/audit:
     get:
       tags:
@@ -200,6 +230,200 @@ paths:
         - steward
         - auditor
         - viewer
+  /api/v1/hooks/azkaban:
+    get:
+      tags:
+      - hooks
+      summary: Takes an Azkaban job callback.
+      operationId: azkaban_callback
+      parameters:
+      - name: server
+        in: query
+        description: Tells apart the executions of several Azkabans.
+        required: false
+        schema:
+          type: string
+      - name: project
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: flow
+        in: query
+        required: true
+        schema:
+          type: string
+      - name: executionId
+        in: query
+        required: true
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+      - name: job
+        in: query
+        required: true
+        schema:
+          type: string
+      - name: status
+        in: query
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HookReceipt'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - hook
+  /api/v1/hooks/dolphinscheduler:
+    post:
+      tags:
+      - hooks
+      summary: Takes DolphinScheduler's HTTP alert.
+      operationId: dolphinscheduler_alert
+      parameters:
+      - name: timezone
+        in: query
+        description: 'The zone of DolphinScheduler''s times, such as `Asia/Shanghai`: this server''s unless given.'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HookReceipt'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - hook
+  /api/v1/hooks/hive:
+    post:
+      tags:
+      - hooks
+      summary: Takes lines of HiveServer2's log, and reads those of its `LineageLogger`.
+      operationId: hive_log
+      parameters:
+      - name: source
+        in: query
+        description: 'The source of the engine''s tables: `default` unless given.'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          text/plain:
+            schema:
+              type: string
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HookReceipt'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - hook
+  /api/v1/hooks/kyuubi:
+    post:
+      tags:
+      - hooks
+      summary: Takes lines of Kyuubi's or Spark's event log, and reads those of Kyuubi's lineage plugin.
+      operationId: kyuubi_log
+      parameters:
+      - name: source
+        in: query
+        description: 'The source of the engine''s tables: `default` unless given.'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          text/plain:
+            schema:
+              type: string
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HookReceipt'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - hook
+  /api/v1/hooks/trino:
+    post:
+      tags:
+      - hooks
+      summary: Takes an event of Trino's HTTP event listener.
+      operationId: trino_event
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HookReceipt'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - hook
   /api/v1/jobs:
     get:
       tags:
@@ -451,6 +675,65 @@ paths:
         - steward
         - auditor
         - viewer
+    post:
+      tags:
+      - hooks
+      summary: Takes an OpenLineage run, job or dataset event.
+      operationId: openlineage_event
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HookReceipt'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - hook
+  /api/v1/lineage/batch:
+    post:
+      tags:
+      - hooks
+      summary: Takes OpenLineage events. Those that can be read count, whatever the others are.
+      operationId: openlineage_batch
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: array
+              items:
+                type: object
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EventBatchReceipt'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - hook
   /api/v1/login:
     post:
       tags:
@@ -531,6 +814,116 @@ paths:
         - auditor
         - viewer
         - hook
+  /api/v1/runs:
+    get:
+      tags:
+      - runs
+      summary: Lists the runs of one job, or of all.
+      operationId: list_runs
+      parameters:
+      - name: job
+        in: query
+        description: A job's name. Without it, the runs of all jobs are listed.
+        required: false
+        schema:
+          type: string
+      - name: project
+        in: query
+        description: 'The project of `job`: `default` unless given.'
+        required: false
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+    post:
+      tags:
+      - runs
+      summary: Reports a run. It finds its job by name, now or when that job arrives.
+      operationId: report_run
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunReport'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HookReceipt'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - hook
+  /api/v1/runs/batch:
+    post:
+      tags:
+      - runs
+      summary: Reports many runs.
+      operationId: report_runs
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: array
+              items:
+                $ref: '#/components/schemas/RunReport'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HookReceipt'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - hook
   /api/v1/search:
     get:
       tags:
@@ -598,6 +991,113 @@ paths:
         - steward
         - auditor
         - viewer
+  /api/v1/sources:
+    get:
+      tags:
+      - sources
+      summary: Lists the sources that have settings, with the result of each one's last sync.
+      operationId: list_sources
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SourceList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+  /api/v1/sources/{name}:
+    put:
+      tags:
+      - sources
+      summary: Sets a source's aliases and live catalog. Lineage that hooks reported earlier follows.
+      operationId: put_source
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SourceSettings'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+    delete:
+      tags:
+      - sources
+      summary: Deletes a source's settings, and the definitions that were read from its catalog.
+      operationId: delete_source
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+  /api/v1/sources/{name}/sync:
+    post:
+      tags:
+      - sources
+      summary: Reads a source's catalog now. If that fails, nothing is removed, and the reply is 503.
+      operationId: sync_source
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SyncResult'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
   /api/v1/summary:
     get:
       tags:
@@ -696,6 +1196,72 @@ paths:
       security:
       - bearer:
         - admin
+  /api/v1/url-tokens:
+    post:
+      tags:
+      - accounts
+      summary: Makes a token that is sent as `?token=`, and opens one hook. It is revoked as any other.
+      operationId: create_url_token
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/UrlTokenRequest'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedToken'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+  /api/v1/usage:
+    get:
+      tags:
+      - runs
+      summary: Who has read a dataset or a column in plain queries.
+      operationId: get_usage
+      parameters:
+      - name: asset
+        in: query
+        description: A dataset or a column.
+        required: true
+        schema:
+          type: string
+      - name: days
+        in: query
+        description: 'How many days to look back: 30 unless given.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Usage'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
   /api/v1/users:
     get:
       tags:
@@ -1226,6 +1792,73 @@ components:
       - identity
       - transformation
       - aggregation
+    EventBatchReceipt:
+      type: object
+      description: The reply to a batch of OpenLineage events, as that specification has it.
+      required:
+      - status
+      - summary
+      - failed_events
+      properties:
+        failed_events:
+          type: array
+          items:
+            $ref: '#/components/schemas/FailedEvent'
+        status:
+          type: string
+          description: '`success` or `partial_success`.'
+        summary:
+          $ref: '#/components/schemas/EventCounts'
+    EventCounts:
+      type: object
+      required:
+      - received
+      - successful
+      - failed
+      properties:
+        failed:
+          type: integer
+          minimum: 0
+        received:
+          type: integer
+          minimum: 0
+        successful:
+          type: integer
+          minimum: 0
+    FailedEvent:
+      type: object
+      required:
+      - index
+      - reason
+      - retriable
+      properties:
+        index:
+          type: integer
+          minimum: 0
+        reason:
+          type: string
+        retriable:
+          type: boolean
+    HookReceipt:
+      type: object
+      description: What a hook's request held. It is on disk.
+      required:
+      - runs
+      - queries
+      - unreadable
+      properties:
+        queries:
+          type: integer
+          description: Plain queries, counted as usage.
+          minimum: 0
+        runs:
+          type: integer
+          minimum: 0
+        unreadable:
+          type: array
+          items:
+            $ref: '#/components/schemas/UnreadableEvent'
+          description: Lines that look like events and can't be read.
     Hop:
       type: object
       required:
@@ -1652,6 +2285,33 @@ components:
       - derived
       - markdown
       - inferred
+    Partitions:
+      type: object
+      required:
+      - count
+      properties:
+        count:
+          type: integer
+          format: int64
+        first:
+          type:
+          - string
+          - 'null'
+          description: In order of name, such as `dt=2024-05-01`.
+        last:
+          type:
+          - string
+          - 'null'
+        last_bytes:
+          type:
+          - integer
+          - 'null'
+          format: int64
+        last_rows:
+          type:
+          - integer
+          - 'null'
+          format: int64
     PasswordChange:
       type: object
       required:
@@ -1698,6 +2358,39 @@ components:
           minimum: 0
         title:
           type: string
+    Purpose:
+      type: string
+      description: A route whose sender may be unable to set a header.
+      enum:
+      - runs
+      - openlineage
+      - azkaban
+      - dolphinscheduler
+      - trino
+      - hive
+      - kyuubi
+    Reader:
+      type: object
+      required:
+      - user
+      - queries
+      - columns
+      - last_read_at
+      properties:
+        columns:
+          type: array
+          items:
+            type: string
+          uniqueItems: true
+        last_read_at:
+          type: string
+          format: date-time
+        queries:
+          type: integer
+          format: int64
+        user:
+          type: string
+          description: Empty where the engine does not say.
     Role:
       type: string
       enum:
@@ -1706,6 +2399,111 @@ components:
       - auditor
       - viewer
       - hook
+    Run:
+      allOf:
+      - $ref: '#/components/schemas/RunReport'
+        description: Where it names no partitions, those that its job's SQL gives for its `date` are filled in.
+      - type: object
+        required:
+        - jobs
+        properties:
+          jobs:
+            type: array
+            items:
+              $ref: '#/components/schemas/JobName'
+            description: |-
+              The jobs that it is a run of: none while its name is unknown or ambiguous, and several for
+              a whole workflow.
+    RunList:
+      type: object
+      description: Runs, the latest first.
+      required:
+      - runs
+      properties:
+        next:
+          type:
+          - string
+          - 'null'
+          description: Set if there may be more.
+        runs:
+          type: array
+          items:
+            $ref: '#/components/schemas/Run'
+    RunPartition:
+      type: object
+      required:
+      - dataset
+      - partition
+      properties:
+        dataset:
+          type: string
+        partition:
+          type: string
+          description: Such as `dt=2024-05-01/hour=03`, or `dt>=2024-04-02` for a range.
+    RunReport:
+      type: object
+      description: What is known of one run of a job. Reports with one `id` add up, in any order.
+      required:
+      - id
+      - job
+      - state
+      properties:
+        date:
+          type:
+          - string
+          - 'null'
+          format: date
+          description: The day whose data it works on.
+        ended_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        id:
+          type: string
+          description: Unique among all runs, such as a UUID.
+        job:
+          type: string
+          description: A job's name or alias, or the path at which its file is deployed.
+        message:
+          type:
+          - string
+          - 'null'
+          description: Why it failed.
+        project:
+          type:
+          - string
+          - 'null'
+          description: Decides between jobs of one name.
+        reads:
+          type: array
+          items:
+            $ref: '#/components/schemas/RunPartition'
+          uniqueItems: true
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        state:
+          $ref: '#/components/schemas/RunState'
+        user:
+          type:
+          - string
+          - 'null'
+        writes:
+          type: array
+          items:
+            $ref: '#/components/schemas/RunPartition'
+          uniqueItems: true
+    RunState:
+      type: string
+      description: Where reports of one run differ, the state that is later in this list counts.
+      enum:
+      - running
+      - succeeded
+      - killed
+      - failed
     SearchHit:
       allOf:
       - $ref: '#/components/schemas/AssetSummary'
@@ -1780,6 +2578,62 @@ components:
       - error
       - warning
       - note
+    Source:
+      allOf:
+      - $ref: '#/components/schemas/SourceSettings'
+      - type: object
+        required:
+        - name
+        properties:
+          last_sync:
+            oneOf:
+            - $ref: '#/components/schemas/SyncResult'
+            - type: 'null'
+          name:
+            type: string
+    SourceList:
+      type: object
+      required:
+      - sources
+      properties:
+        sources:
+          type: array
+          items:
+            $ref: '#/components/schemas/Source'
+    SourceSettings:
+      type: object
+      description: A named system, such as a Hive cluster or a MySQL server.
+      properties:
+        aliases:
+          type: array
+          items:
+            type: string
+          description: 'What hooks call it: OpenLineage namespaces, JDBC URLs, and Trino''s or Spark''s catalogs.'
+        schemas:
+          type: array
+          items:
+            type: string
+          description: The schemas to read, which may end in `*`. All but the engine's own, unless given.
+        secret:
+          type:
+          - string
+          - 'null'
+          description: |-
+            The name of its password: the server's variable `CATCHMENT_SECRET_<NAME>`, or a file in the
+            folder `$CATCHMENT_SECRETS`.
+        sync_every_minutes:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: How often to read the catalog. Without it, only on request.
+          minimum: 0
+        url:
+          type:
+          - string
+          - 'null'
+          description: Where its live catalog is, without a password. It counts as an alias too.
+      additionalProperties: false
     SourceSummary:
       type: object
       required:
@@ -1793,6 +2647,24 @@ components:
           items:
             $ref: '#/components/schemas/Count'
           description: Datasets by schema. Those without one, such as paths, have the empty name.
+    Statistics:
+      type: object
+      description: A table's size, as its catalog last gave it. Figures may be the engine's estimates.
+      properties:
+        bytes:
+          type:
+          - integer
+          - 'null'
+          format: int64
+        partitions:
+          oneOf:
+          - $ref: '#/components/schemas/Partitions'
+          - type: 'null'
+        rows:
+          type:
+          - integer
+          - 'null'
+          format: int64
     StepKind:
       type: string
       enum:
@@ -1853,6 +2725,45 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/SourceSummary'
+    SyncResult:
+      type: object
+      required:
+      - ended_at
+      - created
+      - updated
+      - unchanged
+      - removed
+      - unreadable
+      properties:
+        created:
+          type: integer
+          format: int32
+          minimum: 0
+        ended_at:
+          type: string
+          format: date-time
+        error:
+          type:
+          - string
+          - 'null'
+          description: Set if it failed. Then nothing was removed.
+        removed:
+          type: integer
+          format: int32
+          minimum: 0
+        unchanged:
+          type: integer
+          format: int32
+          minimum: 0
+        unreadable:
+          type: array
+          items:
+            type: string
+          description: The first 100 tables whose columns the system would not give. They stay as they were.
+        updated:
+          type: integer
+          format: int32
+          minimum: 0
     TokenInfo:
       type: object
       required:
@@ -1868,6 +2779,11 @@ components:
           type: string
         name:
           type: string
+        purpose:
+          oneOf:
+          - $ref: '#/components/schemas/Purpose'
+            description: Set for a token that is sent in the URL of one hook.
+          - type: 'null'
         role:
           $ref: '#/components/schemas/Role'
     TokenList:
@@ -1890,6 +2806,38 @@ components:
         role:
           $ref: '#/components/schemas/Role'
       additionalProperties: false
+    UnreadableEvent:
+      type: object
+      required:
+      - line
+      - reason
+      properties:
+        line:
+          type: integer
+          minimum: 0
+        reason:
+          type: string
+    UrlTokenRequest:
+      type: object
+      required:
+      - name
+      - purpose
+      properties:
+        name:
+          type: string
+        purpose:
+          $ref: '#/components/schemas/Purpose'
+      additionalProperties: false
+    Usage:
+      type: object
+      description: Who read an asset in plain queries, the latest reader first.
+      required:
+      - readers
+      properties:
+        readers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Reader'
     UserList:
       type: object
       required:

@@ -151,3 +151,60 @@ CREATE INDEX assets_by_kind ON assets (kind, name) WHERE valid_to IS NULL;
 CREATE INDEX assets_undefined ON assets (name) WHERE valid_to IS NULL AND NOT is_defined;
 CREATE INDEX assets_opened ON assets (valid_from, id);
 CREATE INDEX assets_closed ON assets (valid_to) WHERE valid_to IS NOT NULL;
+
+-- Each name under which a job's runs may be reported. job_key is the part that must be equal.
+CREATE TABLE job_names (
+    job_id BIGINT NOT NULL,
+    known_as TEXT COLLATE "C" NOT NULL,
+    job_key TEXT COLLATE "C" NOT NULL,
+    PRIMARY KEY (job_id, known_as)
+);
+CREATE INDEX job_names_by_key ON job_names (job_key);
+
+CREATE TABLE runs (
+    id TEXT COLLATE "C" PRIMARY KEY,
+    job_key TEXT COLLATE "C" NOT NULL,
+    time BIGINT NOT NULL,
+    report TEXT COLLATE "C" NOT NULL
+);
+CREATE INDEX runs_by_job ON runs (job_key, time, id);
+CREATE INDEX runs_by_time ON runs (time, id);
+
+-- What the events of a reported job's latest runs said. The job is made from these.
+CREATE TABLE observations (
+    project TEXT COLLATE "C" NOT NULL,
+    name TEXT COLLATE "C" NOT NULL,
+    run TEXT COLLATE "C" NOT NULL,
+    digest TEXT COLLATE "C" NOT NULL,
+    time BIGINT NOT NULL,
+    is_complete BIGINT NOT NULL,
+    has_facts BIGINT NOT NULL,
+    facts BYTEA NOT NULL,
+    PRIMARY KEY (project, name, run, digest)
+);
+
+-- A plain query has a row for each dataset, with no column's name, and one for each column.
+CREATE TABLE usage (
+    dataset TEXT COLLATE "C" NOT NULL,
+    time BIGINT NOT NULL,
+    query_id TEXT COLLATE "C" NOT NULL,
+    column_name TEXT COLLATE "C" NOT NULL,
+    user_name TEXT COLLATE "C" NOT NULL,
+    PRIMARY KEY (dataset, time, query_id, column_name)
+);
+
+-- A replica that syncs a source holds it until claimed_until, and keeps moving that on.
+CREATE TABLE sources (
+    name TEXT COLLATE "C" PRIMARY KEY,
+    settings TEXT COLLATE "C" NOT NULL,
+    began_at BIGINT NOT NULL DEFAULT 0,
+    claimed_until BIGINT NOT NULL DEFAULT 0,
+    last_sync TEXT COLLATE "C"
+);
+
+CREATE TABLE statistics (
+    asset TEXT COLLATE "C" PRIMARY KEY,
+    source TEXT COLLATE "C" NOT NULL,
+    figures TEXT COLLATE "C" NOT NULL
+);
+CREATE INDEX statistics_by_source ON statistics (source);

@@ -151,3 +151,60 @@ CREATE INDEX assets_by_kind ON assets (kind, name) WHERE valid_to IS NULL;
 CREATE INDEX assets_undefined ON assets (name) WHERE valid_to IS NULL AND NOT is_defined;
 CREATE INDEX assets_opened ON assets (valid_from, id);
 CREATE INDEX assets_closed ON assets (valid_to) WHERE valid_to IS NOT NULL;
+
+-- Each name under which a job's runs may be reported. job_key is the part that must be equal.
+CREATE TABLE job_names (
+    job_id INTEGER NOT NULL,
+    known_as TEXT NOT NULL,
+    job_key TEXT NOT NULL,
+    PRIMARY KEY (job_id, known_as)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX job_names_by_key ON job_names (job_key);
+
+CREATE TABLE runs (
+    id TEXT PRIMARY KEY,
+    job_key TEXT NOT NULL,
+    time INTEGER NOT NULL,
+    report TEXT NOT NULL
+) STRICT;
+CREATE INDEX runs_by_job ON runs (job_key, time, id);
+CREATE INDEX runs_by_time ON runs (time, id);
+
+-- What the events of a reported job's latest runs said. The job is made from these.
+CREATE TABLE observations (
+    project TEXT NOT NULL,
+    name TEXT NOT NULL,
+    run TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    time INTEGER NOT NULL,
+    is_complete INTEGER NOT NULL,
+    has_facts INTEGER NOT NULL,
+    facts BLOB NOT NULL,
+    PRIMARY KEY (project, name, run, digest)
+) STRICT;
+
+-- A plain query has a row for each dataset, with no column's name, and one for each column.
+CREATE TABLE usage (
+    dataset TEXT NOT NULL,
+    time INTEGER NOT NULL,
+    query_id TEXT NOT NULL,
+    column_name TEXT NOT NULL,
+    user_name TEXT NOT NULL,
+    PRIMARY KEY (dataset, time, query_id, column_name)
+) STRICT, WITHOUT ROWID;
+
+-- A replica that syncs a source holds it until claimed_until, and keeps moving that on.
+CREATE TABLE sources (
+    name TEXT PRIMARY KEY,
+    settings TEXT NOT NULL,
+    began_at INTEGER NOT NULL DEFAULT 0,
+    claimed_until INTEGER NOT NULL DEFAULT 0,
+    last_sync TEXT
+) STRICT;
+
+CREATE TABLE statistics (
+    asset TEXT PRIMARY KEY,
+    source TEXT NOT NULL,
+    figures TEXT NOT NULL
+) STRICT;
+CREATE INDEX statistics_by_source ON statistics (source);

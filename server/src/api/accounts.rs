@@ -77,6 +77,9 @@ pub struct IssuedToken {
 pub struct TokenInfo {
     pub name: String,
     pub role: Role,
+    /// Set for a token that is sent in the URL of one hook.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub purpose: Option<super::Purpose>,
     pub created_by: String,
     #[schema(value_type = String, format = DateTime)]
     pub created_at: Timestamp,

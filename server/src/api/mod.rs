@@ -6,6 +6,8 @@ mod assets;
 mod audit;
 mod jobs;
 mod lineage;
+mod runs;
+mod sources;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -15,6 +17,8 @@ pub use assets::*;
 pub use audit::*;
 pub use jobs::*;
 pub use lineage::*;
+pub use runs::*;
+pub use sources::*;
 
 /// The number of a change. They count from 1 and have no gaps.
 pub type Revision = i64;

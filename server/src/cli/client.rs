@@ -68,6 +68,10 @@ impl Client {
         }
     }
 
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
     pub fn get<T: DeserializeOwned>(
         &self,
         path: &str,

@@ -5,7 +5,11 @@ mod client;
 mod demo;
 pub mod folder;
 mod ingest;
+#[cfg(unix)]
+mod run;
 mod serve;
+#[cfg(unix)]
+mod spool;
 
 use std::process::ExitCode;
 
@@ -31,6 +35,9 @@ enum Command {
     Ingest(ingest::Args),
     /// Prints the lineage of SQL files, scripts and scheduler projects, with no server.
     Analyze(analyze::Args),
+    /// Runs a command, reports the run, and exits as the command did.
+    #[cfg(unix)]
+    Run(run::Args),
 }
 
 impl Command {
@@ -40,6 +47,8 @@ impl Command {
             Self::Demo(args) => demo::run(args),
             Self::Ingest(args) => ingest::run(args),
             Self::Analyze(args) => analyze::run(&args),
+            #[cfg(unix)]
+            Self::Run(args) => run::run(args),
         }
     }
 }

@@ -14,8 +14,9 @@ use crate::error::{Error, Result};
 pub struct Json<T>(pub T);
 pub struct Query<T>(pub T);
 pub struct Path<T>(pub T);
+pub struct Body(pub Bytes);
 
-impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Json<T> {
+impl<S: Send + Sync> FromRequest<S> for Body {
     type Rejection = Error;
 
     async fn from_request(request: Request, state: &S) -> Result<Self> {
@@ -24,11 +25,22 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Json<T> {
             .map_err(|refusal| {
                 if refusal.status() == StatusCode::PAYLOAD_TOO_LARGE {
                     let (any, jobs) = (super::BODY_LIMIT >> 20, super::JOBS_BODY_LIMIT >> 20);
-                    Error::TooLarge(format!("a body may hold {any} MiB, or {jobs} MiB of jobs"))
+                    Error::TooLarge(format!(
+                        "a body may hold {any} MiB, or {jobs} MiB of jobs or events"
+                    ))
                 } else {
                     Error::Invalid(refusal.body_text())
                 }
             })?;
+        Ok(Self(bytes))
+    }
+}
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Json<T> {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let Body(bytes) = Body::from_request(request, state).await?;
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         match axum::Json::from_bytes(text) {
             Ok(axum::Json(value)) => Ok(Self(value)),

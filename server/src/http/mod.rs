@@ -5,10 +5,14 @@ mod assets;
 mod audit;
 mod extract;
 mod health;
+mod hooks;
 mod jobs;
 mod problem;
 mod routes;
+mod runs;
+mod sources;
 mod ui;
+mod url_tokens;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
@@ -19,6 +23,7 @@ use tower_http::decompression::RequestDecompressionLayer;
 use tower_http::set_header::SetResponseHeaderLayer;
 use utoipa_axum::routes;
 
+use crate::api::Purpose;
 use crate::service::{Permission, Service};
 use routes::Routes;
 
@@ -54,6 +59,26 @@ fn all_routes() -> Routes {
         .allow_up_to(JOBS_BODY_LIMIT, Report, routes!(jobs::submit_batch))
         .allow(Edit, routes!(jobs::retire_job))
         .allow(Audit, routes!(audit::list_events))
+        .allow(Administer, routes!(url_tokens::create_url_token))
+        .allow(Administer, routes!(sources::list_sources))
+        .allow(Administer, routes!(sources::put_source))
+        .allow(Administer, routes!(sources::delete_source))
+        .allow(Administer, routes!(sources::sync_source))
+        .allow(Read, routes!(sources::get_statistics))
+        .allow(Read, routes!(runs::list_runs))
+        .allow(Read, routes!(runs::get_usage))
+        .hook(Purpose::Runs, routes!(runs::report_run))
+        .hook(Purpose::Runs, routes!(runs::report_runs))
+        .hook(Purpose::Openlineage, routes!(hooks::openlineage_event))
+        .hook(Purpose::Openlineage, routes!(hooks::openlineage_batch))
+        .hook(Purpose::Azkaban, routes!(hooks::azkaban_callback))
+        .hook(
+            Purpose::Dolphinscheduler,
+            routes!(hooks::dolphinscheduler_alert),
+        )
+        .hook(Purpose::Trino, routes!(hooks::trino_event))
+        .hook(Purpose::Hive, routes!(hooks::hive_log))
+        .hook(Purpose::Kyuubi, routes!(hooks::kyuubi_log))
 }
 
 pub fn openapi() -> utoipa::openapi::OpenApi {

@@ -11,7 +11,8 @@ use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, Secur
 use utoipa::openapi::{Content, Ref, ResponseBuilder};
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter, UtoipaMethodRouterExt};
 
-use crate::api::Problem;
+use super::url_tokens;
+use crate::api::{Account, Problem, Purpose};
 use crate::error::{Error, Result};
 use crate::service::{Permission, Service};
 
@@ -46,14 +47,27 @@ impl Routes {
 
     /// Adds a route for the roles that have `permission`. It is checked before the body is read,
     /// and the handler can take the caller as `Extension<Account>`.
-    pub fn allow(self, permission: Permission, mut route: Route) -> Self {
+    pub fn allow(self, permission: Permission, route: Route) -> Self {
+        self.open(Self::guarded(permission, route))
+    }
+
+    /// Adds a route for reports, which also takes a token of this purpose as `?token=`.
+    pub fn hook(self, purpose: Purpose, route: Route) -> Self {
+        let route = route.layer(DefaultBodyLimit::max(super::JOBS_BODY_LIMIT));
+        let sign_in =
+            move |service, request, next| url_tokens::sign_in(purpose, service, request, next);
+        let route = Self::guarded(Permission::Report, route);
+        self.open(route.map(|methods| methods.route_layer(middleware::from_fn(sign_in))))
+    }
+
+    fn guarded(permission: Permission, mut route: Route) -> Route {
         let roles = permission.roles().iter().map(ToString::to_string);
         let requirement = SecurityRequirement::new(SCHEME, roles);
         for operation in operations(&mut route.1) {
             operation.security = Some(vec![requirement.clone()]);
         }
         let check = move |service, request, next| guard(permission, service, request, next);
-        self.open(route.map(|methods| methods.route_layer(middleware::from_fn(check))))
+        route.map(|methods| methods.route_layer(middleware::from_fn(check)))
     }
 
     /// Like [`Self::allow`], for bodies of up to `bytes`.
@@ -89,7 +103,10 @@ async fn guard(
     mut request: Request,
     next: Next,
 ) -> Result<Response> {
-    let caller = service.authenticate(bearer(request.headers())?).await?;
+    let caller = match request.extensions_mut().remove::<Account>() {
+        Some(by_url) => by_url,
+        None => service.authenticate(bearer(request.headers())?).await?,
+    };
     permission.require(&caller)?;
     request.extensions_mut().insert(caller);
     Ok(next.run(request).await)

@@ -117,6 +117,7 @@ impl Service {
     pub async fn tokens(&self) -> Result<TokenList> {
         let describe = |token: TokenRow| {
             Ok(TokenInfo {
+                purpose: super::url_tokens::purpose_of(&token.secret_hash),
                 name: token.name,
                 role: token.role,
                 created_by: token.created_by,
@@ -155,7 +156,7 @@ impl Service {
 }
 
 /// Without `:` or the name `system`, no user can pass for a token or the server in the audit log.
-fn check_account_name(name: &str) -> Result<()> {
+pub(super) fn check_account_name(name: &str) -> Result<()> {
     let is_allowed = |c: char| c.is_alphanumeric() || "._-@".contains(c);
     let is_word = name.chars().all(is_allowed) && name.starts_with(char::is_alphanumeric);
     if is_word && name.chars().count() <= 100 && name != SYSTEM {

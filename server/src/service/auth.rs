@@ -54,7 +54,7 @@ struct Claims {
 pub struct Accounts {
     pub users: HashMap<String, UserRow>,
     /// By the hash of their secret.
-    tokens: HashMap<String, Account>,
+    pub tokens: HashMap<String, Account>,
 }
 
 impl Accounts {

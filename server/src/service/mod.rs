@@ -14,8 +14,15 @@ mod jobs;
 mod lineage;
 mod permission;
 mod projections;
+mod reports;
+mod runs;
+mod schedule;
 mod search;
+mod sources;
 mod summary;
+mod sync;
+mod url_tokens;
+mod usage;
 mod write;
 
 use std::ops::Deref;
@@ -74,6 +81,7 @@ impl Service {
             projections,
         }));
         tokio::spawn(service.clone().reanalyze_old_jobs());
+        tokio::spawn(service.clone().run_schedule());
         Ok(service)
     }
 

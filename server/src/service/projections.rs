@@ -103,6 +103,7 @@ impl Projections {
                         let accounts = Accounts::load(&mut db).await?;
                         *self.accounts.write() = Arc::new(accounts);
                     }
+                    Topic::Runs | Topic::Sources => {}
                     Topic::Catalog => {
                         self.follow_flows(last).await?;
                         progress.catalog = last;

@@ -15,6 +15,8 @@ use crate::secret::random_hex;
 pub enum Topic {
     Accounts,
     Catalog,
+    Runs,
+    Sources,
 }
 
 /// The end of the log.

@@ -8,8 +8,12 @@ pub mod events;
 pub mod flows;
 pub mod jobs;
 pub mod log;
+pub mod observations;
 pub mod resolutions;
+pub mod runs;
+pub mod sources;
 mod sql;
+pub mod usage;
 pub mod uses;
 
 use std::path::Path;
@@ -150,6 +154,7 @@ macro_rules! stored_as_text {
 stored_as_text!(
     crate::api::AssetKind,
     crate::api::JobStatus,
+    crate::api::Purpose,
     crate::api::Role,
     log::Topic,
     uses::Access

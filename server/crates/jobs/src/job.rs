@@ -2,7 +2,9 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Write as _};
 use std::sync::Arc;
 
-use catchment_model::{Cause, Dataset, Diagnostic, Name, Place, Severity, SourceMap};
+use catchment_model::{
+    Cause, Dataset, Definition, Diagnostic, Name, Place, Severity, SourceMap, Step,
+};
 use catchment_sql::Dialect;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -145,6 +147,10 @@ pub enum Task {
     Sql(SqlScript),
     Transfer(Box<Transfer>),
     Declared(Declared),
+    /// A definition that a live catalog or an engine gave.
+    Define(Definition),
+    /// Lineage that an engine has worked out itself.
+    Reported(Step),
 }
 
 impl Task {
@@ -184,6 +190,8 @@ impl Task {
                 };
                 [input, bytes(&(&transfer.output, transfer.matching))].concat()
             }
+            Self::Define(table) => bytes(&(&table.dataset, &table.columns)),
+            Self::Reported(step) => crate::resolve::reported::fingerprint(step),
             Self::Declared(declared) => bytes(&(&declared.reads, &declared.writes)),
         }
     }

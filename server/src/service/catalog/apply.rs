@@ -23,6 +23,7 @@ struct Rows {
     jobs: Vec<(Option<JobRow>, JobRow, &'static str)>,
     retired: Vec<i64>,
     texts: Vec<NewText>,
+    names: Vec<(i64, String)>,
     resolutions: Vec<(i64, Encoded)>,
     /// By job id. A retired job has empty ones.
     facts: BTreeMap<i64, Facts>,
@@ -81,6 +82,8 @@ impl Rows {
             }
         };
         if let Some(text) = plan.text {
+            self.names
+                .extend(text.names.into_iter().map(|name| (row.id, name)));
             row.version += i64::from(old.is_none() || text.fingerprint != row.fingerprint);
             (row.fingerprint, row.digest) = (text.fingerprint, text.digest);
             self.texts.push(NewText {
@@ -122,6 +125,8 @@ impl Rows {
         let (revision, actor) = (commit.revision(), commit.actor().to_owned());
         let db = &mut commit.db;
         jobs::put(db, self.jobs.iter().map(|job| &job.1).collect()).await?;
+
+        crate::store::runs::set_names(db, std::mem::take(&mut self.names)).await?;
 
         let texts = std::mem::take(&mut self.texts);
         let ids = texts

@@ -53,6 +53,8 @@ struct JobPlan {
 }
 
 struct Text {
+    /// Under which its runs may be reported.
+    names: Vec<String>,
     digest: String,
     fingerprint: String,
     body: Vec<u8>,

@@ -258,6 +258,7 @@ fn text_if_new(job: &Job, known: Option<&Known>) -> Result<Option<Text>> {
         return Ok(None);
     }
     Ok(Some(Text {
+        names: crate::hooks::names_of(job),
         digest,
         fingerprint: job.version(),
         body: blob::compress(&json)?,

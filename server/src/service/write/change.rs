@@ -1,8 +1,11 @@
 use super::Commit;
+use crate::api::RunReport;
 use crate::error::Result;
 use crate::service::Permission;
 use crate::service::accounts::AccountChange;
 use crate::service::catalog::{Edit, Edits, Plan};
+use crate::service::runs;
+use crate::service::sources::SourceChange;
 use crate::store::log::Topic;
 
 /// Everything that can be changed. A new kind of change is a variant here, and an `apply` beside
@@ -10,6 +13,8 @@ use crate::store::log::Topic;
 pub enum Change {
     Accounts(AccountChange),
     Jobs(Edits),
+    Runs(Vec<RunReport>),
+    Source(SourceChange),
 }
 
 impl Change {
@@ -21,6 +26,8 @@ impl Change {
                 Permission::Report
             }
             Self::Jobs(_) => Permission::Edit,
+            Self::Runs(_) => Permission::Report,
+            Self::Source(_) => Permission::Administer,
         }
     }
 
@@ -28,6 +35,8 @@ impl Change {
         match self {
             Self::Accounts(_) => Topic::Accounts,
             Self::Jobs(_) => Topic::Catalog,
+            Self::Runs(_) => Topic::Runs,
+            Self::Source(_) => Topic::Sources,
         }
     }
 
@@ -45,6 +54,8 @@ impl Change {
         match self {
             Self::Accounts(change) => change.apply(commit).await,
             Self::Jobs(_) => plan.apply(commit).await,
+            Self::Runs(reports) => runs::apply(reports, commit).await,
+            Self::Source(change) => change.apply(commit).await,
         }
     }
 }

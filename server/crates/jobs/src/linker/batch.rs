@@ -362,10 +362,10 @@ fn wave_of(job: &Job) -> Wave {
             .filter_map(Task::script)
             .any(|script| word.is_match(script.text.as_bytes()))
     };
-    let defines = job
-        .tasks
-        .iter()
-        .any(|task| matches!(task, Task::Transfer(transfer) if transfer.output.creates));
+    let defines = job.tasks.iter().any(|task| match task {
+        Task::Transfer(transfer) => transfer.output.creates,
+        task => matches!(task, Task::Define(_)),
+    });
     match has(&CREATES) {
         true if !has(&SELECTS) => Wave::DefinesOnly,
         creates if creates || defines => Wave::Defines,

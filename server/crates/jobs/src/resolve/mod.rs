@@ -3,6 +3,7 @@
 mod columns;
 mod files;
 mod hbase;
+pub(crate) mod reported;
 mod transfer;
 
 use std::sync::Arc;
@@ -29,6 +30,11 @@ pub fn resolve(job: &Job, catalog: &dyn Catalog) -> Resolution {
         match task {
             Task::Sql(script) => analyzer.run(&for_analyzer(script, &script.source_map())),
             Task::Transfer(transfer) => transfer::resolve(transfer, &mut analyzer, &mut made),
+            Task::Define(table) => made.push(table.clone()),
+            Task::Reported(step) => {
+                let step = reported::resolve(step, &mut analyzer, &mut made);
+                analyzer.push_step(step);
+            }
             Task::Declared(declared) => {
                 let step = declared_step(declared, &mut analyzer);
                 analyzer.push_step(step);

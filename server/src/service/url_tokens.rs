@@ -1,0 +1,45 @@
+//! Tokens for senders that can't set a header. A URL gets copied around, so each opens one route.
+
+use super::Service;
+use super::accounts::{AccountChange, check_account_name};
+use super::auth::{TOKEN_PREFIX, token_hash};
+use super::write::Change;
+use crate::api::{Account, IssuedToken, Purpose, Role, UrlTokenRequest};
+use crate::error::{Error, Result};
+use crate::secret::random_hex;
+
+/// With its purpose before it, the hash matches no token in a header or on another route.
+fn hash(token: &str, purpose: Purpose) -> String {
+    format!("{purpose}:{}", token_hash(token))
+}
+
+pub(super) fn purpose_of(hash: &str) -> Option<Purpose> {
+    hash.split_once(':')?.0.to_owned().try_into().ok()
+}
+
+impl Service {
+    pub async fn create_url_token(
+        &self,
+        caller: &Account,
+        UrlTokenRequest { name, purpose }: UrlTokenRequest,
+    ) -> Result<IssuedToken> {
+        check_account_name(&name)?;
+        let (token, role) = (format!("{TOKEN_PREFIX}{}", random_hex::<24>()), Role::Hook);
+        let change = AccountChange::CreateToken {
+            token: Account { name, role },
+            hash: hash(&token, purpose),
+        };
+        let revision = self.write(caller, Change::Accounts(change)).await?.revision;
+        Ok(IssuedToken { token, revision })
+    }
+
+    pub async fn authenticate_url(&self, token: &str, purpose: Purpose) -> Result<Account> {
+        self.projections.catch_up().await?;
+        let accounts = self.projections.accounts().await?;
+        accounts.tokens.get(&hash(token, purpose)).cloned().ok_or_else(|| {
+            Error::Unauthenticated(format!(
+                "a token in this URL must come from POST /api/v1/url-tokens, for the purpose {purpose}"
+            ))
+        })
+    }
+}
