@@ -6,6 +6,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { preview } from "vite";
 
 export const PASSWORD = randomUUID();
 const BINARY =
@@ -29,6 +30,16 @@ async function post(url: string, body: unknown, token?: string) {
   return response.json();
 }
 
+/** Serves a bundle other than the binary's own, which saves compiling after each edit. */
+function serveBundle(outDir: string, api: string) {
+  return preview({
+    configFile: false,
+    logLevel: "silent",
+    build: { outDir },
+    preview: { host: "127.0.0.1", port: 0, proxy: { "/api": api } },
+  });
+}
+
 async function start(command: "demo" | "serve"): Promise<Server> {
   const data = mkdtempSync(join(tmpdir(), "catchment-e2e-"));
   const listen = process.env.CATCHMENT_E2E_LISTEN ?? "127.0.0.1:0";
@@ -36,7 +47,7 @@ async function start(command: "demo" | "serve"): Promise<Server> {
     env: { ...process.env, CATCHMENT_ADMIN_PASSWORD: PASSWORD },
     stdio: ["ignore", "pipe", "inherit"],
   });
-  const url = await new Promise<string>((resolve, reject) => {
+  const api = await new Promise<string>((resolve, reject) => {
     child
       .on("error", reject)
       .on("exit", (code) => reject(new Error(`${BINARY} ended with ${code}`)));
@@ -45,12 +56,15 @@ async function start(command: "demo" | "serve"): Promise<Server> {
       if (address) resolve(address[0]);
     });
   });
+  const bundle = process.env.CATCHMENT_UI && (await serveBundle(process.env.CATCHMENT_UI, api));
+  const url = bundle ? new URL(bundle.resolvedUrls?.local[0] ?? "").origin : api;
   const { token } = await post(`${url}/api/v1/login`, { username: "admin", password: PASSWORD });
   return {
     url,
     token,
     submit: (name, sql) => post(`${url}/api/v1/jobs`, { project: "tests", name, sql }, token),
     async stop() {
+      if (bundle) await bundle.close();
       child.kill();
       await once(child, "exit");
       rmSync(data, { recursive: true });

@@ -16,7 +16,7 @@ test.describe("signed out", () => {
 
     await page.getByRole("searchbox").fill("成交总额");
     await page.keyboard.press("Enter");
-    await page.getByRole("link", { name: /^ads_gmv_daycount/ }).click();
+    await page.getByRole("link", { name: /^ads_gmv_daycount shop/ }).click();
     await page.getByRole("link", { name: "gmv_amount", exact: true }).click();
 
     await expect(page.locator('[data-box="shop.ods_order_info"] [data-column]')).toHaveText([
@@ -43,7 +43,7 @@ test("finds the table for 活跃用户 by keyboard", async ({ page }) => {
   await expect(page.getByRole("heading", { name: "Jobs" })).toBeVisible();
   await page.keyboard.press("/");
   await page.getByRole("textbox", { name: "Search" }).fill("活跃用户");
-  await expect(page.getByRole("button", { name: /ads_active_user_count/ })).toBeVisible();
+  await expect(page.getByRole("button", { name: /ads_active_user_count shop/ })).toBeVisible();
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("ads_active_user_count");

@@ -40,6 +40,8 @@ export function QuickSearch() {
         onQueryChange={setTyped}
         shortcut={["mod + K", "/"]}
         size={660}
+        centered={false}
+        overlayProps={{ backgroundOpacity: 0.4, blur: 0 }}
         lockScroll={false}
         attributes={{ content: { "aria-label": t("search") } }}
       >
@@ -49,7 +51,7 @@ export function QuickSearch() {
           leftSection={isSettled ? <Search size={18} /> : <Loader size={16} />}
         />
         {typed.trim() && (
-          <Spotlight.ActionsList>
+          <Spotlight.ActionsList mah="70dvh">
             <Spotlight.Action className={classes.action} onClick={seeAll}>
               <Text size="sm" c="var(--accent)">
                 {t("seeAll", { q: typed.trim() })}

@@ -35,7 +35,10 @@ export function HomePage() {
               {summary.layers.length > 0 && <Layers layers={summary.layers} />}
               <div className={`tiles ${classes.cards}`}>
                 <Coverage jobs={summary.jobs} />
-                <Reports layer={summary.layers.at(-1)?.name} />
+                <Reports
+                  source={summary.sources.find(({ name }) => name === "default")?.name}
+                  layer={summary.layers.at(-1)?.name}
+                />
                 {can("audit") && <RecentChanges />}
               </div>
             </>

@@ -79,11 +79,12 @@ export function Coverage({ jobs }: { jobs: Schemas["JobCounts"] }) {
 }
 
 /** Tables of the last layer, as places to start a trace from. */
-export function Reports({ layer }: { layer?: string }) {
+export function Reports({ layer, source }: { layer?: string; source?: string }) {
   const { t } = useTranslation("home");
   const query = useQuery({
-    queryKey: ["reports", layer],
-    queryFn: () => body(api.GET("/api/v1/assets", { params: { query: { layer, limit: LINES } } })),
+    queryKey: ["reports", layer, source],
+    queryFn: () =>
+      body(api.GET("/api/v1/assets", { params: { query: { layer, source, limit: LINES } } })),
   });
   return (
     <Section

@@ -4,13 +4,13 @@ import { ChevronDown, ChevronUp, Layers, Minus, Plus, Workflow } from "lucide-re
 import { memo, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { layerColor, qualifier, shortName } from "@/api/assets";
+import { layerColor } from "@/api/assets";
 import { KindIcon } from "@/components/labels";
 import { matches } from "@/components/matches";
 
 import classes from "./canvas.module.css";
 import type { Group } from "./folding";
-import { hasFilter, type Box, type DatasetBox, type JobBox } from "./scene";
+import { hasFilter, labelOf, type Box, type DatasetBox, type JobBox } from "./scene";
 import { useActions } from "./useView";
 import { toggled, type Side } from "./view";
 
@@ -69,10 +69,10 @@ function Dataset({ box, centre, isCentre, isTrace, expand }: BoxData & { box: Da
   const { t } = useTranslation("lineage");
   const { change, centreOn } = useActions();
   const { id, asset } = box;
-  const name = shortName(asset);
+  const [name, home] = labelOf(asset);
 
   // Room is short, so a description displaces a schema that is the centre's too.
-  const isAtHome = centre.startsWith(`${qualifier(asset)}.`);
+  const isAtHome = centre.startsWith(`${home}.`);
   const comment = asset.column ? undefined : asset.comment;
   return (
     <div
@@ -90,7 +90,7 @@ function Dataset({ box, centre, isCentre, isTrace, expand }: BoxData & { box: Da
           type="button"
           className={classes.title}
           data-key="main"
-          data-long={name.length > 26 || undefined}
+          style={{ fontSize: Math.max(11.5, Math.min(14.5, 370 / name.length)) }}
           title={`${id}\n${t("centreHere")}`}
           onClick={() => centreOn(id)}
         >
@@ -102,7 +102,7 @@ function Dataset({ box, centre, isCentre, isTrace, expand }: BoxData & { box: Da
         </button>
         <div className={classes.subtitle}>
           <span title={comment ?? undefined}>
-            {[isAtHome && comment ? "" : qualifier(asset), comment].filter(Boolean).join(" · ")}
+            {[isAtHome && comment ? "" : home, comment].filter(Boolean).join(" · ")}
           </span>
           {box.change && <b>{t(`change.${box.change}`)}</b>}
           {!isTrace && asset.kind !== "path" && (
@@ -161,7 +161,7 @@ function TracedRows({ box, centre }: { box: DatasetBox; centre: string }) {
           key={asset.name}
           dataset={box.id}
           name={asset.column ?? ""}
-          note={asset.comment}
+          note={box.fields.get(asset.name)?.join(" ") ?? asset.comment}
           state={asset.name === centre ? "centre" : change}
         />
       ))}

@@ -132,7 +132,7 @@ function EdgeItem({ graph, edge, current, onPick }: ItemProps) {
         ) : (
           <End node={graph.nodes.get(edge.to)} />
         )}
-        {edge.kind !== "table" && <Tag>{t(`kind.${edge.kind}`)}</Tag>}
+
         {(masking === "masked" || masking === "hashed") && (
           <Tag color="var(--good)">{t(`masking.${masking}`)}</Tag>
         )}
@@ -156,6 +156,7 @@ function EdgeItem({ graph, edge, current, onPick }: ItemProps) {
           ) : (
             <span>{t(`jobs:statement.${hop.statement}`)}</span>
           )}
+          {hop.kind !== "table" && <Tag>{t(`kind.${hop.kind}`)}</Tag>}
           <span>{placeText(hop.place)}</span>
         </button>
       ))}

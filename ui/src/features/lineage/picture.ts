@@ -1,10 +1,10 @@
 // The drawing as plain SVG shapes and text, which any editor can open.
-import { layerColor, qualifier, shortName } from "@/api/assets";
+import { layerColor } from "@/api/assets";
 
 import type { Group } from "./folding";
 import { HEAD, known, leftOf, ROW, WIDTH } from "./layout/shape";
 import { LINK_COLORS, LINK_DASHES, toneOf } from "./Links";
-import type { Box } from "./scene";
+import { labelOf, type Box } from "./scene";
 import type { Drawing, Rect } from "./useDrawing";
 
 const MARGIN = 20;
@@ -46,6 +46,7 @@ function contents(box: Box, height: number, groupLabel: (group: Group) => string
   if (box.type === "job") return [line(box.job.name, 20, 12, "--muted")];
   if (box.type === "group") return [line(groupLabel(box), 32, 13, "--accent", 600)];
   const { asset } = box;
+  const [title, home] = labelOf(asset);
   const names =
     box.columns?.map(({ name }) => name) ?? box.nodes.flatMap((node) => node.asset.column ?? []);
   const room = Math.floor((height - HEAD) / ROW);
@@ -59,13 +60,8 @@ function contents(box: Box, height: number, groupLabel: (group: Group) => string
       rx: 2,
       fill: themed(layerColor(asset.layer)),
     }),
-    line(shortName(asset), 22, 13, "--mantine-color-text", 600),
-    line(
-      [qualifier(asset), !asset.column && asset.comment].filter(Boolean).join(" · "),
-      42,
-      12,
-      "--muted",
-    ),
+    line(title, 22, 13, "--mantine-color-text", 600),
+    line([home, !asset.column && asset.comment].filter(Boolean).join(" · "), 42, 12, "--muted"),
     ...rows.map((name, row) => line(name, HEAD + row * ROW + 19, 12, "--mantine-color-text")),
   ];
 }

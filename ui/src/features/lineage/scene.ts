@@ -1,5 +1,5 @@
 // What is drawn of a graph: a box for each dataset, group or job, and the links between them.
-import { datasetName, LAYERS, type AssetSummary } from "@/api/assets";
+import { datasetName, LAYERS, qualifier, shortName, type AssetSummary } from "@/api/assets";
 import type { Schemas } from "@/api/client";
 
 import { bypassTemporary, foldFans, type Group, type Strand } from "./folding";
@@ -28,6 +28,8 @@ export interface DatasetBox {
   /** The traced columns that it shows, and how many more there are. */
   rows: GraphNode[];
   hiddenRows: number;
+  /** The parts of traced columns that are read, as JSON paths. */
+  fields: Map<string, string[]>;
   /** All its columns, if they are open. */
   columns?: Schemas["AssetColumn"][];
   change?: Change;
@@ -111,6 +113,7 @@ function datasetBoxes(
       nodes: [],
       rows: [],
       hiddenRows: 0,
+      fields: new Map(),
       columns: columns?.get(id),
       change: node.change,
     };
@@ -120,6 +123,11 @@ function datasetBoxes(
     else if (box.rows.length < MAX_TRACED_ROWS || node.asset.name === centre) box.rows.push(node);
     else box.hiddenRows += 1;
     boxes.set(id, box);
+  }
+  for (const { from, fields } of graph.edges.values()) {
+    const asset = graph.nodes.get(from)?.asset;
+    const read = asset && fields.length ? boxes.get(datasetName(asset))?.fields : undefined;
+    read?.set(from, [...new Set([...(read.get(from) ?? []), ...fields])]);
   }
   return boxes;
 }
@@ -188,6 +196,14 @@ function withJobs(scene: Scene): Scene {
     }
   }
   return { ...scene, boxes: [...scene.boxes, ...jobs.values()], links: [...links.values()] };
+}
+
+/** A box's title, and what stands before it in the full name. Paths differ only at their ends. */
+export function labelOf(asset: AssetSummary): [string, string] {
+  const name = shortName(asset);
+  const slash = name.lastIndexOf("/");
+  const isPath = !asset.schema && /^(\/|\w+:\/\/)/.test(name) && slash < name.length - 1;
+  return isPath ? [name.slice(slash + 1), name.slice(0, slash + 1)] : [name, qualifier(asset)];
 }
 
 export const hasFilter = (box: DatasetBox): boolean => (box.columns?.length ?? 0) > MAX_LISTED_ROWS;

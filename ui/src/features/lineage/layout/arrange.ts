@@ -34,6 +34,12 @@ export function arrange(shape: Shape): Places {
       pack(column, (item) => wantedY(item, [...item.left, ...item.right]));
     }
   }
+  // Smoothing leaves a chain slightly sloped, so its links are levelled.
+  for (const column of columns.toReversed()) {
+    pack(column, (item) =>
+      item.right.length === 1 && item.left.length <= 1 ? wantedY(item, item.right) : item.y,
+    );
+  }
   const spot = (id: string) => ({ rank: known(items, id).rank, y: Math.round(known(items, id).y) });
   return {
     spots: new Map(shape.boxes.map((box) => [box.id, { ...box, ...spot(box.id) }])),
