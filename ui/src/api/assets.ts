@@ -5,11 +5,6 @@ export type AssetSummary = Schemas["AssetSummary"];
 /** A warehouse's layers, from the raw data onwards. */
 export const LAYERS = ["ods", "dim", "dwd", "dwm", "dws", "dwt", "ads"];
 
-/** The full name of the dataset that an asset is, or is a column of. */
-export function datasetName({ name, column }: AssetSummary): string {
-  return column ? name.slice(0, -column.length - 1) : name;
-}
-
 /** What stands before the dataset's own name: `shop` or `mysql:shop`. */
 export function qualifier({ source, schema }: AssetSummary): string {
   return [source === "default" ? "" : source, schema].filter(Boolean).join(":");
@@ -18,7 +13,7 @@ export function qualifier({ source, schema }: AssetSummary): string {
 /** The dataset's name without its source and schema. */
 export function shortName(asset: AssetSummary): string {
   const before = qualifier(asset);
-  return datasetName(asset).slice(before ? before.length + 1 : 0);
+  return asset.dataset.slice(before ? before.length + 1 : 0);
 }
 
 export function layerColor(layer: string | null | undefined): string {

@@ -2,6 +2,8 @@ import { Box, Group, Paper, Stack, Table, Text, Title } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import type { ReactNode } from "react";
 
+import classes from "./components.module.css";
+
 export function usePageTitle(title: string): void {
   useDocumentTitle(`${title} · Catchment`);
 }
@@ -18,10 +20,12 @@ interface PageProps {
   title: string;
   description?: ReactNode;
   actions?: ReactNode;
+  /** Links to the page's siblings. The active one is underlined. */
+  tabs?: ReactNode;
   children: ReactNode;
 }
 
-export function Page({ title, description, actions, children }: PageProps) {
+export function Page({ title, description, actions, tabs, children }: PageProps) {
   usePageTitle(title);
   return (
     <PageBody>
@@ -38,6 +42,11 @@ export function Page({ title, description, actions, children }: PageProps) {
         </Box>
         {actions}
       </Group>
+      {tabs && (
+        <nav className={`${classes.tabs} ${classes.pageTabs}`} aria-label={title}>
+          {tabs}
+        </nav>
+      )}
       {children}
     </PageBody>
   );
@@ -45,20 +54,29 @@ export function Page({ title, description, actions, children }: PageProps) {
 
 interface SectionProps {
   title?: string;
+  /** A line under the title. */
+  hint?: ReactNode;
   actions?: ReactNode;
   /** For tables and lists, which reach the border. */
   flush?: boolean;
   children: ReactNode;
 }
 
-export function Section({ title, actions, flush, children }: SectionProps) {
+export function Section({ title, hint, actions, flush, children }: SectionProps) {
   return (
     <Paper component="section" withBorder style={{ overflow: "hidden" }}>
       {title && (
         <Group justify="space-between" px="md" pt="sm" pb={flush ? "xs" : 0}>
-          <Title order={2} size={14}>
-            {title}
-          </Title>
+          <Box flex={1} miw={120}>
+            <Title order={2} size={14}>
+              {title}
+            </Title>
+            {hint && (
+              <Text c="dimmed" size="xs">
+                {hint}
+              </Text>
+            )}
+          </Box>
           {actions}
         </Group>
       )}

@@ -1,7 +1,8 @@
-import { Button, Modal, Text } from "@mantine/core";
+import { Modal, Text } from "@mantine/core";
 import { useState, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
+import { RowButton } from "./buttons";
 import { Form } from "./Form";
 
 export function Dialog({
@@ -44,17 +45,13 @@ export function DestroyButton({ label, subject, warning, destroy }: DestroyProps
   const title = `${label} ${subject}`;
   return (
     <>
-      <Button
-        variant="subtle"
+      <RowButton
         color="red"
         c="var(--bad)"
-        size="compact-sm"
-        fw={500}
-        aria-label={title}
+        label={label}
+        subject={subject}
         onClick={() => setAsking(true)}
-      >
-        {label}
-      </Button>
+      />
       {isAsking && (
         <Dialog title={title} onClose={close}>
           <Form label={label} color="red" onCancel={close} submit={() => destroy().then(close)}>

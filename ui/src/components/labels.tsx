@@ -13,7 +13,7 @@ import {
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
-import { datasetName, layerColor, type AssetSummary } from "@/api/assets";
+import { layerColor, type AssetSummary } from "@/api/assets";
 import type { Schemas } from "@/api/client";
 import { en } from "@/i18n/messages";
 
@@ -69,7 +69,7 @@ export function LayerTag({ layer }: { layer?: string | null }) {
 
 /** A dataset opens on its page, and a column on its trace. */
 export function assetTarget(asset: AssetSummary) {
-  const params = { name: datasetName(asset) };
+  const params = { name: asset.dataset };
   return asset.column
     ? ({ to: "/assets/$name/lineage", params, search: { column: asset.column } } as const)
     : ({ to: "/assets/$name", params } as const);

@@ -1,10 +1,11 @@
 import { Button, Stack, Text, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { KeyRound, Plus } from "lucide-react";
+import { KeyRound } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { api, body, type Schemas } from "@/api/client";
+import { AddButton } from "@/components/buttons";
 import { CopyBlock } from "@/components/Copy";
 import { DestroyButton, Dialog } from "@/components/dialogs";
 import { Form } from "@/components/Form";
@@ -32,13 +33,7 @@ export function TokensPage() {
     <Page
       title={t("common:nav.tokens")}
       description={t("tokensHint")}
-      actions={
-        query.data && (
-          <Button leftSection={<Plus size={16} />} onClick={() => setAdding(true)}>
-            {t("addToken")}
-          </Button>
-        )
-      }
+      actions={query.data && <AddButton label={t("addToken")} onClick={() => setAdding(true)} />}
     >
       <Section flush>
         <Loaded query={query}>

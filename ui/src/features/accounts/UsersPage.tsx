@@ -1,11 +1,11 @@
-import { Button, Group, PasswordInput, Text, TextInput } from "@mantine/core";
+import { Group, PasswordInput, Text, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { api, body, type Schemas } from "@/api/client";
 import { meQuery } from "@/api/queries";
+import { AddButton, RowButton } from "@/components/buttons";
 import { DestroyButton, Dialog } from "@/components/dialogs";
 import { Form } from "@/components/Form";
 import { Tag } from "@/components/labels";
@@ -24,18 +24,10 @@ export function UsersPage() {
 
   const actions = (user: Account) => (
     <Group gap={4} wrap="nowrap" ml={-8}>
-      <Button
-        variant="subtle"
-        size="compact-sm"
-        fw={500}
-        aria-label={`${t("edit")} ${user.name}`}
-        onClick={() => setEditing(user)}
-      >
-        {t("edit")}
-      </Button>
+      <RowButton label={t("common:edit")} subject={user.name} onClick={() => setEditing(user)} />
       {user.name !== me?.name && (
         <DestroyButton
-          label={t("delete")}
+          label={t("common:delete")}
           subject={user.name}
           warning={t("deleteWarning")}
           destroy={() =>
@@ -50,13 +42,7 @@ export function UsersPage() {
     <Page
       title={t("common:nav.users")}
       description={t("usersHint")}
-      actions={
-        query.data && (
-          <Button leftSection={<Plus size={16} />} onClick={() => setEditing("new")}>
-            {t("addUser")}
-          </Button>
-        )
-      }
+      actions={query.data && <AddButton label={t("addUser")} onClick={() => setEditing("new")} />}
     >
       <Section flush>
         <Loaded query={query}>
@@ -118,7 +104,7 @@ function UserDialog({
   }
 
   return (
-    <Dialog title={user ? `${t("edit")} ${user.name}` : t("addUser")} onClose={onClose}>
+    <Dialog title={user ? `${t("common:edit")} ${user.name}` : t("addUser")} onClose={onClose}>
       <Form label={t("common:save")} submit={save} onCancel={onClose}>
         {!user && (
           <TextInput name="name" label={t("username")} autoComplete="off" required data-autofocus />

@@ -1,16 +1,16 @@
 import { Group, Text } from "@mantine/core";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
-import { Columns3, Search } from "lucide-react";
+import { Columns3 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "@/api/client";
 import { Facts } from "@/components/Facts";
+import { FilterInput } from "@/components/FilterInput";
 import { JobLink, PlaceLink, placeText, Tag } from "@/components/labels";
 import { Marked } from "@/components/Marked";
 import { matches } from "@/components/matches";
 import { DataTable, PageBody, Section } from "@/components/Page";
 import { Empty } from "@/components/states";
-import { UrlInput } from "@/components/UrlInput";
 import { useShown } from "@/components/useShown";
 
 import { nestedFields, outline } from "./nestedFields";
@@ -60,13 +60,8 @@ function Columns({ asset }: { asset: Schemas["Asset"] }) {
     </Group>
   );
   const filter = (
-    <UrlInput
-      size="xs"
-      w={220}
-      type="search"
-      aria-label={t("filter")}
-      placeholder={t("filter")}
-      leftSection={<Search size={14} />}
+    <FilterInput
+      label={t("filter")}
       value={q}
       onChange={(q) => void navigate({ search: { q }, replace: true })}
     />

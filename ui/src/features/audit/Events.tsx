@@ -1,14 +1,16 @@
-import { Button, Paper, Stack, Text } from "@mantine/core";
-import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { Paper, Stack, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 
 import { api, body, type Schemas } from "@/api/client";
 import type { QueryOf } from "@/api/queries";
+import { RowButton } from "@/components/buttons";
 import { Dialog } from "@/components/dialogs";
 import { Facts } from "@/components/Facts";
 import { DatasetLink, Time } from "@/components/labels";
-import { DataTable, Section } from "@/components/Page";
-import { Empty, Loaded, LoadMore } from "@/components/states";
+import { Section } from "@/components/Page";
+import { PagedTable, usePages } from "@/components/paging";
+import { Empty, Loaded } from "@/components/states";
 import { TextDiff } from "@/components/TextDiff";
 import { useShown } from "@/components/useShown";
 
@@ -23,54 +25,30 @@ interface Props {
 
 export function Events({ filters, opened, onOpen }: Props) {
   const { t } = useTranslation(["audit", "common"]);
-  const query = useInfiniteQuery({
-    queryKey: ["audit", filters],
-    queryFn: ({ pageParam: before }) =>
-      body(api.GET("/api/v1/audit", { params: { query: { ...filters, before, limit: 50 } } })),
-    initialPageParam: undefined as number | undefined,
-    getNextPageParam: (page) => page.next,
-    placeholderData: keepPreviousData,
-  });
-  const events = query.data?.pages.flatMap((page) => page.events) ?? [];
+  const query = usePages<Schemas["AuditPage"]>(["audit", filters], (before) =>
+    body(api.GET("/api/v1/audit", { params: { query: { ...filters, before, limit: 50 } } })),
+  );
   return (
     <Section flush>
-      <Loaded query={query}>
-        {() =>
-          events.length ? (
-            <DataTable
-              rows={events}
-              fields={[
-                { title: t("time"), cell: (event) => <Time value={event.time} />, width: 190 },
-                { title: t("actor"), cell: (event) => event.actor },
-                { title: t("action"), cell: (event) => <ActionTag action={event.action} /> },
-                {
-                  title: t("subject"),
-                  cell: (event) => <span className="mono">{event.subject}</span>,
-                },
-                { title: t("revision"), cell: (event) => event.revision, width: 80 },
-                {
-                  title: t("common:field.actions"),
-                  width: 90,
-                  cell: (event) => (
-                    <Button
-                      variant="subtle"
-                      size="compact-sm"
-                      fw={500}
-                      ml={-8}
-                      onClick={() => onOpen(event.sequence)}
-                    >
-                      {t("details")}
-                    </Button>
-                  ),
-                },
-              ]}
-            />
-          ) : (
-            <Empty title={t("nothing")} hint={t("nothingHint")} />
-          )
-        }
-      </Loaded>
-      <LoadMore query={query} />
+      <PagedTable
+        query={query}
+        rows={(page) => page.events}
+        fields={[
+          { title: t("time"), cell: (event) => <Time value={event.time} />, width: 190 },
+          { title: t("actor"), cell: (event) => event.actor },
+          { title: t("action"), cell: (event) => <ActionTag action={event.action} /> },
+          { title: t("subject"), cell: (event) => <span className="mono">{event.subject}</span> },
+          { title: t("revision"), cell: (event) => event.revision, width: 80 },
+          {
+            title: t("common:field.actions"),
+            width: 90,
+            cell: (event) => (
+              <RowButton ml={-8} label={t("details")} onClick={() => onOpen(event.sequence)} />
+            ),
+          },
+        ]}
+        empty={<Empty title={t("nothing")} hint={t("nothingHint")} />}
+      />
       {opened !== undefined && <EventDialog sequence={opened} onClose={() => onOpen(undefined)} />}
     </Section>
   );

@@ -5,10 +5,11 @@ import { Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
-import { api, body } from "@/api/client";
+import { api, body, type Schemas } from "@/api/client";
 import { summaryQuery, type QueryOf } from "@/api/queries";
 import { assetTarget } from "@/components/labels";
 import { Page, Section } from "@/components/Page";
+import { usePages } from "@/components/paging";
 import { Empty, Loaded, LoadMore } from "@/components/states";
 import { UrlInput } from "@/components/UrlInput";
 
@@ -84,14 +85,9 @@ function Results({ search }: { search: QueryOf<"/api/v1/search"> }) {
 
 function Listing({ filters }: { filters: QueryOf<"/api/v1/assets"> }) {
   const summary = useQuery(summaryQuery).data;
-  const query = useInfiniteQuery({
-    queryKey: ["assets", filters],
-    queryFn: ({ pageParam: after }) =>
-      body(api.GET("/api/v1/assets", { params: { query: { ...filters, after } } })),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next,
-    placeholderData: keepPreviousData,
-  });
+  const query = usePages<Schemas["AssetList"]>(["assets", filters], (after) =>
+    body(api.GET("/api/v1/assets", { params: { query: { ...filters, after } } })),
+  );
   return (
     <WithFacets facets={summary && <Facets counts={countsOfCatalog(summary, filters.source)} />}>
       <Loaded query={query}>

@@ -1,14 +1,15 @@
 import { Group, NativeSelect, SegmentedControl } from "@mantine/core";
-import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Workflow } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
-import { api, body } from "@/api/client";
+import { api, body, type Schemas } from "@/api/client";
 import { summaryQuery } from "@/api/queries";
 import { JobLink } from "@/components/labels";
-import { DataTable, Page, Section } from "@/components/Page";
-import { Empty, Loaded, LoadMore } from "@/components/states";
+import { Page, Section } from "@/components/Page";
+import { PagedTable, usePages } from "@/components/paging";
+import { Empty } from "@/components/states";
 
 import { Obstacles } from "./Obstacles";
 import { STATUSES, StatusTag } from "./StatusTag";
@@ -16,41 +17,28 @@ import { STATUSES, StatusTag } from "./StatusTag";
 export function JobsPage() {
   const { t } = useTranslation(["jobs", "common"]);
   const filters = useSearch({ from: "/jobs" });
-  const query = useInfiniteQuery({
-    queryKey: ["jobs", filters],
-    queryFn: ({ pageParam: after }) =>
-      body(api.GET("/api/v1/jobs", { params: { query: { ...filters, after } } })),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next,
-    placeholderData: keepPreviousData,
-  });
-  const jobs = query.data?.pages.flatMap((page) => page.jobs) ?? [];
+  const query = usePages<Schemas["JobList"]>(["jobs", filters], (after) =>
+    body(api.GET("/api/v1/jobs", { params: { query: { ...filters, after } } })),
+  );
   return (
     <Page title={t("common:nav.jobs")} description={t("hint")} actions={<Filters />}>
       <Obstacles project={filters.project} />
       <Section flush>
-        <Loaded query={query}>
-          {() =>
-            jobs.length ? (
-              <DataTable
-                rows={jobs}
-                fields={[
-                  { title: t("common:field.name"), cell: (job) => <JobLink job={job} /> },
-                  { title: t("project"), cell: (job) => job.project },
-                  { title: t("version"), cell: (job) => job.version, width: 100 },
-                  {
-                    title: t("lineage"),
-                    cell: (job) => <StatusTag status={job.status} />,
-                    width: 140,
-                  },
-                ]}
-              />
-            ) : (
-              <Empty icon={Workflow} title={t("nothing")} hint={t("nothingHint")} />
-            )
-          }
-        </Loaded>
-        <LoadMore query={query} />
+        <PagedTable
+          query={query}
+          rows={(page) => page.jobs}
+          fields={[
+            { title: t("common:field.name"), cell: (job) => <JobLink job={job} /> },
+            { title: t("project"), cell: (job) => job.project },
+            { title: t("version"), cell: (job) => job.version, width: 100 },
+            {
+              title: t("lineage"),
+              cell: (job) => <StatusTag status={job.status} />,
+              width: 140,
+            },
+          ]}
+          empty={<Empty icon={Workflow} title={t("nothing")} hint={t("nothingHint")} />}
+        />
       </Section>
     </Page>
   );

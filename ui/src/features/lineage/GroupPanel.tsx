@@ -1,8 +1,8 @@
-import { Button, CloseButton, TextInput } from "@mantine/core";
-import { Search } from "lucide-react";
+import { Button, CloseButton } from "@mantine/core";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
+import { FilterInput } from "@/components/FilterInput";
 import { DatasetLink, LayerTag } from "@/components/labels";
 import { matches } from "@/components/matches";
 import { DataTable } from "@/components/Page";
@@ -29,16 +29,11 @@ export function GroupPanel({ group, graph }: { group: Group; graph: Graph }) {
       <div className={classes.pane}>
         <div className={classes.paneHead}>
           <h2>{title}</h2>
-          <TextInput
-            size="xs"
-            w={260}
-            type="search"
+          <FilterInput
             autoFocus
-            aria-label={t("filter")}
-            placeholder={t("filter")}
-            leftSection={<Search size={14} />}
+            label={t("filter")}
             value={typed}
-            onChange={(event) => setTyped(event.currentTarget.value)}
+            onChange={(typed = "") => setTyped(typed)}
           />
           {group.members.length < MAX_BOXES && (
             <Button variant="default" size="xs" onClick={() => show(group.id)}>

@@ -1,9 +1,9 @@
-import { Group, TextInput } from "@mantine/core";
+import { Group } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
-import { Search } from "lucide-react";
 import { useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 
+import { FilterInput } from "@/components/FilterInput";
 import { assetTarget, JobLink, KindIcon, LayerTag, Tag } from "@/components/labels";
 import { matches } from "@/components/matches";
 import { DataTable } from "@/components/Page";
@@ -48,17 +48,12 @@ export function ImpactTable({ graph, centre }: { graph: Graph; centre: string })
   );
   return (
     <div className={classes.scroller}>
-      <TextInput
-        size="xs"
-        w={300}
-        mx={20}
+      <FilterInput
+        mx={16}
         my="xs"
-        type="search"
-        aria-label={t("filter")}
-        placeholder={t("filter")}
-        leftSection={<Search size={14} />}
+        label={t("filter")}
         value={typed}
-        onChange={(event) => setTyped(event.currentTarget.value)}
+        onChange={(typed = "") => setTyped(typed)}
       />
       <DataTable
         rows={rows}

@@ -1,3 +1,4 @@
+import { useNavigate, useSearch } from "@tanstack/react-router";
 import { useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -16,29 +17,49 @@ import { StatusBar } from "./StatusBar";
 import { Toolbar } from "./Toolbar";
 import { useDrawing } from "./useDrawing";
 import { useGraph, useOpenColumns } from "./useGraph";
-import { ActionsContext, useNewActions, useView } from "./useView";
+import { ActionsContext, useView, ViewContext, type Actions } from "./useView";
+import { carriedOver } from "./view";
+
+const from = "/assets/$name/lineage";
+
+function useNewActions(): Actions {
+  const navigate = useNavigate({ from });
+  return useMemo(
+    () => ({
+      change: (patch) =>
+        void navigate({
+          search: (view) => ({ ...view, ...(typeof patch === "function" ? patch(view) : patch) }),
+        }),
+      centreOn: (name, column) =>
+        void navigate({ params: { name }, search: (view) => ({ ...carriedOver(view), column }) }),
+    }),
+    [navigate],
+  );
+}
 
 export function LineageTab() {
   const { t } = useTranslation("lineage");
   const asset = useAsset();
-  const view = useView();
+  const view = useSearch({ from });
   const query = useGraph(asset.name, view);
   // The export menu needs the drawing, but stands in the tool bar, which is there before it.
   const [menuSlot, setMenuSlot] = useState<HTMLElement | null>(null);
   return (
     <ActionsContext value={useNewActions()}>
-      <div className={classes.tab} aria-busy={query.isFetching}>
-        <Toolbar asset={asset} isLoading={query.isFetching} slot={setMenuSlot} />
-        <Loaded query={query}>
-          {(answer) =>
-            answer.graph.nodes.size ? (
-              <Explorer {...answer} menuSlot={menuSlot} />
-            ) : (
-              <Empty title={t("notYet", { date: view.asOf })} hint={t("notYetHint")} />
-            )
-          }
-        </Loaded>
-      </div>
+      <ViewContext value={view}>
+        <div className={classes.tab} aria-busy={query.isFetching}>
+          <Toolbar asset={asset} isLoading={query.isFetching} slot={setMenuSlot} />
+          <Loaded query={query}>
+            {(answer) =>
+              answer.graph.nodes.size ? (
+                <Explorer {...answer} menuSlot={menuSlot} />
+              ) : (
+                <Empty title={t("notYet", { date: view.asOf })} hint={t("notYetHint")} />
+              )
+            }
+          </Loaded>
+        </div>
+      </ViewContext>
     </ActionsContext>
   );
 }

@@ -3,7 +3,6 @@ import { CircleCheck, TriangleAlert } from "lucide-react";
 import { Link } from "@tanstack/react-router";
 import { useTranslation } from "react-i18next";
 
-import { datasetName } from "@/api/assets";
 import { useShown } from "@/components/useShown";
 
 import type { Graph } from "./graph";
@@ -30,7 +29,7 @@ export function StatusBar({ graph, scene }: { graph: Graph; scene: Scene }) {
   return (
     <div className={classes.status}>
       <span role="status">
-        {t("datasets", { count: new Set(nodes.map(({ asset }) => datasetName(asset))).size })} ·{" "}
+        {t("datasets", { count: new Set(nodes.map(({ asset }) => asset.dataset)).size })} ·{" "}
         {t("edges", { count: edges.length })}
       </span>
       {isWhole && (

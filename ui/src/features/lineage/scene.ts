@@ -1,5 +1,5 @@
 // What is drawn of a graph: a box for each dataset, group or job, and the links between them.
-import { datasetName, LAYERS, qualifier, shortName, type AssetSummary } from "@/api/assets";
+import { LAYERS, qualifier, shortName, type AssetSummary } from "@/api/assets";
 import type { Schemas } from "@/api/client";
 
 import { bypassTemporary, foldFans, type Group, type Strand } from "./folding";
@@ -72,7 +72,7 @@ export function buildScene(
 ): Scene {
   const boxOf = (name: string): string => {
     const node = graph.nodes.get(name);
-    return node ? datasetName(node.asset) : name;
+    return node ? node.asset.dataset : name;
   };
   const centreBox = boxOf(centre);
   const isTrace = centreBox !== centre;
@@ -105,7 +105,7 @@ function datasetBoxes(
 ): Map<string, DatasetBox> {
   const boxes = new Map<string, DatasetBox>();
   for (const node of graph.nodes.values()) {
-    const id = datasetName(node.asset);
+    const id = node.asset.dataset;
     const box: DatasetBox = boxes.get(id) ?? {
       type: "dataset",
       id,
@@ -126,7 +126,7 @@ function datasetBoxes(
   }
   for (const { from, fields } of graph.edges.values()) {
     const asset = graph.nodes.get(from)?.asset;
-    const read = asset && fields.length ? boxes.get(datasetName(asset))?.fields : undefined;
+    const read = asset && fields.length ? boxes.get(asset.dataset)?.fields : undefined;
     read?.set(from, [...new Set([...(read.get(from) ?? []), ...fields])]);
   }
   return boxes;

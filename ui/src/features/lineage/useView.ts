@@ -1,11 +1,6 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
-import { createContext, use, useMemo } from "react";
+import { createContext, use } from "react";
 
-import { carriedOver, type View } from "./view";
-
-const from = "/assets/$name/lineage";
-
-export const useView = (): View => useSearch({ from });
+import type { View } from "./view";
 
 export interface Actions {
   /** Changes part of the view. Back undoes it. */
@@ -14,26 +9,14 @@ export interface Actions {
   centreOn: (name: string, column?: string) => void;
 }
 
-/** Hundreds of boxes share one set of actions, and so need not each follow the router. */
+/** Each page that draws a graph gives both. Boxes use only the actions, which never change. */
+export const ViewContext = createContext<View>({});
 export const ActionsContext = createContext<Actions | null>(null);
 
-export function useNewActions(): Actions {
-  const navigate = useNavigate({ from });
-  return useMemo(
-    () => ({
-      change: (patch) =>
-        void navigate({
-          search: (view) => ({ ...view, ...(typeof patch === "function" ? patch(view) : patch) }),
-        }),
-      centreOn: (name, column) =>
-        void navigate({ params: { name }, search: (view) => ({ ...carriedOver(view), column }) }),
-    }),
-    [navigate],
-  );
-}
+export const useView = (): View => use(ViewContext);
 
 export function useActions(): Actions {
   const actions = use(ActionsContext);
-  if (!actions) throw new Error("useActions is for the lineage tab");
+  if (!actions) throw new Error("a graph needs an ActionsContext");
   return actions;
 }
