@@ -92,7 +92,7 @@ test("says that a table did not exist on a past date, and marks what was added s
 }) => {
   await page.goto("/assets/shop.ads_uv_count/lineage");
   await page.getByLabel("As of").fill("2001-02-03");
-  await expect(page.getByText("It was not recorded on 2001-02-03")).toBeVisible();
+  await expect(page.getByText("It had not been recorded yet")).toBeVisible();
   await page.getByLabel("Compare with today").click();
   await expect(box(page, "shop.dwt_uv_topic")).toContainText("Added since");
 });

@@ -33,6 +33,11 @@ export const day: Reader<string> = (value) =>
     ? String(value)
     : undefined;
 
+export const isRevision = (value: unknown): boolean => whole(value) !== undefined;
+
+/** A day or a revision. */
+export const moment: Reader<string> = (value) => (isRevision(value) ? String(value) : day(value));
+
 export const list: Reader<string[]> = (value) => {
   const items = [value].flat().flatMap((item) => text(item) ?? []);
   return items.length ? items : undefined;
@@ -53,3 +58,14 @@ export function params<Shape extends Record<string, Reader<unknown>>>(shape: Sha
 /** The first and last instants of a day in the reader's time zone. */
 export const startOfDay = (date: string): string => new Date(`${date}T00:00`).toISOString();
 export const endOfDay = (date: string): string => new Date(`${date}T23:59:59.999`).toISOString();
+
+/** A moment as the API's `as_of` takes it. */
+export const instant = (at?: string): string | undefined =>
+  !at || isRevision(at) ? at : endOfDay(at);
+
+export function daysAgo(days: number): string {
+  const date = new Date();
+  date.setDate(date.getDate() - days);
+  // Swedish writes dates as ISO 8601 does.
+  return date.toLocaleDateString("sv");
+}

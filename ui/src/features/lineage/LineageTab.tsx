@@ -54,7 +54,7 @@ export function LineageTab() {
               answer.graph.nodes.size ? (
                 <Explorer {...answer} menuSlot={menuSlot} />
               ) : (
-                <Empty title={t("notYet", { date: view.asOf })} hint={t("notYetHint")} />
+                <Empty title={t("notYet")} hint={t("notYetHint")} />
               )
             }
           </Loaded>

@@ -5,8 +5,8 @@ import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "@/api/client";
 import { matches } from "@/components/matches";
-import { UrlInput } from "@/components/UrlInput";
 
+import { AsOf } from "./AsOf";
 import classes from "./lineage.module.css";
 import { useActions, useView } from "./useView";
 import { depthOf, readView } from "./view";
@@ -59,10 +59,7 @@ export function Toolbar({ asset, isLoading, slot }: Props) {
       />
       {toggle(view.column ? "rows" : "jobs")}
       {toggle("foldTmp")}
-      <Group gap={6} component="label" fz="xs">
-        {t("asOf")}
-        <AsOf />
-      </Group>
+      <AsOf writers={asset.written_by} />
       {view.asOf && toggle("diff")}
       <Group gap="xs" ml="auto">
         {isLoading && <Loader size={14} role="status" aria-label={t("common:loading")} />}
@@ -80,16 +77,6 @@ export function Toolbar({ asset, isLoading, slot }: Props) {
       </Group>
     </Group>
   );
-}
-
-function AsOf() {
-  const { asOf } = useView();
-  const { change } = useActions();
-  // While a year is being typed it is 0002, then 0020, then 0202.
-  const pick = (date: string | undefined): void => {
-    if (!date?.startsWith("0")) change({ asOf: date });
-  };
-  return <UrlInput size="xs" type="date" max="9999-12-31" value={asOf} onChange={pick} />;
 }
 
 function ColumnPicker({ asset }: { asset: Schemas["Asset"] }) {

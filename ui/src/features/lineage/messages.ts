@@ -15,7 +15,7 @@ export const en = {
   allHops: "All hops",
   options: { rows: "Row edges", jobs: "Jobs", foldTmp: "Fold _tmp", diff: "Compare with today" },
   asOf: "As of",
-  notYet: "It was not recorded on {{date}}",
+  notYet: "It had not been recorded yet",
   notYetHint: "Choose a later date, or clear the date to see today's graph.",
   showAs: "Show as",
   graph: "Graph",
@@ -81,6 +81,15 @@ export const en = {
   },
   masking: { masked: "Masked", hashed: "Hashed" },
   certainty: { approximate: "Approximate", ambiguous: "Ambiguous", inferred: "Inferred" },
+  asOfRevision: "As of revision {{revision}}",
+  goBack: "Go back in time",
+  moment: {
+    today: "Today",
+    yesterday: "Yesterday",
+    lastWeek: "A week ago",
+    lastMonth: "A month ago",
+  },
+  beforeVersion: "Before version {{version}} of {{job}}",
 };
 
 export const zh: Translation<typeof en> = {
@@ -97,7 +106,7 @@ export const zh: Translation<typeof en> = {
   allHops: "全部层级",
   options: { rows: "行级影响", jobs: "显示作业", foldTmp: "折叠临时表", diff: "与今天对比" },
   asOf: "回看日期",
-  notYet: "{{date}} 时还没有它的记录",
+  notYet: "那时还没有它的记录",
   notYetHint: "请选择更晚的日期，或清除日期查看今天的血缘。",
   showAs: "显示方式",
   graph: "血缘图",
@@ -157,4 +166,8 @@ export const zh: Translation<typeof en> = {
   },
   masking: { masked: "已脱敏", hashed: "已哈希" },
   certainty: { approximate: "近似", ambiguous: "有歧义", inferred: "推断" },
+  asOfRevision: "回看修订 {{revision}}",
+  goBack: "回到过去",
+  moment: { today: "今天", yesterday: "昨天", lastWeek: "一周前", lastMonth: "一个月前" },
+  beforeVersion: "{{job}} 的版本 {{version}} 之前",
 };

@@ -2,7 +2,7 @@ import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query"
 
 import { api, ApiError, body, queryClient } from "@/api/client";
 import { assetQuery, type QueryOf } from "@/api/queries";
-import { endOfDay } from "@/app/params";
+import { instant } from "@/app/params";
 
 import { compare, mergeWalks, type Graph, type Walk } from "./graph";
 import { depthOf, sidesOf, type Side, type View } from "./view";
@@ -54,7 +54,7 @@ export function useGraph(dataset: string, view: View) {
   return useQuery({
     queryKey: ["graph", dataset, question, expand],
     queryFn: async () => {
-      const then = load(centre, view, asOf && endOfDay(asOf));
+      const then = load(centre, view, instant(asOf));
       const graph =
         asOf && diff ? compare(...(await Promise.all([then, load(centre, view)]))) : await then;
       return { graph, centre, question: JSON.stringify(question) };
@@ -67,7 +67,7 @@ export function useGraph(dataset: string, view: View) {
 /** The columns of the datasets that the view has open. */
 export function useOpenColumns({ open = [], asOf }: View) {
   const columnsOf = (name: string) =>
-    queryClient.fetchQuery(assetQuery(name, asOf && endOfDay(asOf))).then(
+    queryClient.fetchQuery(assetQuery(name, instant(asOf))).then(
       (asset) => asset.columns,
       (error: unknown) => (isMissing(error) ? [] : Promise.reject(error)),
     );

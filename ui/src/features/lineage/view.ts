@@ -1,4 +1,4 @@
-import { day, flag, list, oneOf, params, text } from "@/app/params";
+import { flag, list, moment, oneOf, params, text } from "@/app/params";
 
 /** All that decides what the lineage tab shows. It is the URL's query. */
 export const readView = params({
@@ -15,7 +15,7 @@ export const readView = params({
   rows: flag,
   jobs: flag,
   foldTmp: flag,
-  asOf: day,
+  asOf: moment,
   diff: flag,
   /** The link or the group that the lower panel is about. */
   link: text,
