@@ -68,7 +68,7 @@ test("folds a wide fan-out into a group that can be searched", async ({ page, se
   await page.goto("/assets/fan.hub/lineage");
   await page.getByRole("button", { name: "24 more downstream" }).click();
   await page.getByRole("searchbox").fill("_37");
-  await page.getByRole("button", { name: "Add to the graph" }).click();
+  await page.getByRole("button", { name: "Add to the graph fan.reader_37" }).click();
   await expect(box(page, "fan.reader_37")).toBeVisible();
   await expect(page.getByRole("button", { name: "23 more downstream" })).toBeVisible();
 });

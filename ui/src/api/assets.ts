@@ -19,3 +19,7 @@ export function shortName(asset: AssetSummary): string {
 export function layerColor(layer: string | null | undefined): string {
   return layer && LAYERS.includes(layer) ? `var(--layer-${layer})` : "var(--muted)";
 }
+
+/** A path, or a column of the files in one. */
+export const isFile = (asset: AssetSummary): boolean =>
+  !asset.schema && /^(\/|\w+:\/\/)/.test(shortName(asset));

@@ -1,5 +1,5 @@
 import { Group } from "@mantine/core";
-import { Link, Outlet } from "@tanstack/react-router";
+import { Link, Outlet, useLocation } from "@tanstack/react-router";
 import { useTranslation } from "react-i18next";
 
 import { useCan } from "@/api/permissions";
@@ -21,6 +21,7 @@ export function Shell() {
 function Frame() {
   const { t } = useTranslation();
   const can = useCan();
+  const isAsset = useLocation({ select: ({ pathname }) => pathname.startsWith("/assets/") });
   return (
     <div className={classes.shell}>
       <header className={classes.header}>
@@ -39,7 +40,12 @@ function Frame() {
       </header>
       <nav className={classes.rail} aria-label={t("nav.main")}>
         {NAVIGATION.filter(({ needs }) => can(needs)).map(({ to, label, icon: Icon }) => (
-          <Link key={to} to={to} className={classes.item}>
+          <Link
+            key={to}
+            to={to}
+            className={classes.item}
+            data-within={(isAsset && to === "/catalog") || undefined}
+          >
             <Icon size={19} strokeWidth={1.8} />
             {t(`nav.${label}`)}
           </Link>

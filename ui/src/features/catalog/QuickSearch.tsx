@@ -15,6 +15,9 @@ import { Refusal } from "@/components/states";
 import { AssetLine, ColumnLine } from "./AssetLine";
 import classes from "./catalog.module.css";
 
+/** The list hands this on to its scroll area, though its types do not say so. */
+const FOCUSABLE: object = { viewportProps: { tabIndex: 0 } };
+
 export function QuickSearch() {
   const { t } = useTranslation("catalog");
   const isMac = useOs() === "macos";
@@ -51,7 +54,7 @@ export function QuickSearch() {
           leftSection={isSettled ? <Search size={18} /> : <Loader size={16} />}
         />
         {typed.trim() && (
-          <Spotlight.ActionsList mah="70dvh">
+          <Spotlight.ActionsList mah="70dvh" {...FOCUSABLE}>
             <Spotlight.Action className={classes.action} onClick={seeAll}>
               <Text size="sm" c="var(--accent)">
                 {t("seeAll", { q: typed.trim() })}

@@ -4,7 +4,7 @@ import { ChevronDown, ChevronUp, Layers, Minus, Plus, Workflow } from "lucide-re
 import { memo, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { layerColor } from "@/api/assets";
+import { isFile, layerColor } from "@/api/assets";
 import { KindIcon } from "@/components/labels";
 import { matches } from "@/components/matches";
 
@@ -95,7 +95,9 @@ function Dataset({ box, centre, isCentre, isTrace, expand }: BoxData & { box: Da
           onClick={() => centreOn(id)}
         >
           <KindIcon
-            asset={asset.column ? { kind: "table", layer: asset.layer } : asset}
+            asset={
+              asset.column ? { kind: isFile(asset) ? "path" : "table", layer: asset.layer } : asset
+            }
             size={14}
           />
           <span>{name}</span>

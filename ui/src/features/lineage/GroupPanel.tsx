@@ -2,6 +2,7 @@ import { Button, CloseButton } from "@mantine/core";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
+import { RowButton } from "@/components/buttons";
 import { FilterInput } from "@/components/FilterInput";
 import { DatasetLink, LayerTag } from "@/components/labels";
 import { matches } from "@/components/matches";
@@ -60,9 +61,12 @@ export function GroupPanel({ group, graph }: { group: Group; graph: Graph }) {
                 title: t("common:field.actions"),
                 width: 160,
                 cell: (name) => (
-                  <Button variant="subtle" size="compact-xs" ml={-7} onClick={() => show(name)}>
-                    {t("addToGraph")}
-                  </Button>
+                  <RowButton
+                    ml={-8}
+                    label={t("addToGraph")}
+                    subject={name}
+                    onClick={() => show(name)}
+                  />
                 ),
               },
             ]}

@@ -1,5 +1,6 @@
 import { ViewportPortal } from "@xyflow/react";
 import { memo } from "react";
+import { useTranslation } from "react-i18next";
 
 import { layerColor } from "@/api/assets";
 import { useLayerName } from "@/components/labels";
@@ -37,6 +38,7 @@ interface Props {
 
 /** All bands and links are one SVG under the boxes, which draws far faster than one each. */
 export function Links({ drawing, chosen, near }: Props) {
+  const { t } = useTranslation("lineage");
   const layerName = useLayerName();
   return (
     <ViewportPortal>
@@ -55,12 +57,17 @@ export function Links({ drawing, chosen, near }: Props) {
             <path d="M0 0L8 4L0 8z" style={{ fill: `var(${color})` }} />
           </marker>
         ))}
-        {drawing.bands.map(({ layer, ...rect }) => (
-          <g key={rect.x} className={classes.band} style={{ color: layerColor(layer) }}>
+        {drawing.bands.map(({ layer, sources, isFiles, ...rect }) => (
+          <g
+            key={rect.x}
+            className={classes.band}
+            data-outside={!layer || undefined}
+            style={{ color: layerColor(layer) }}
+          >
             <rect {...rect} rx={14} />
             <text x={rect.x + 28} y={rect.y + 25}>
-              {layer.toUpperCase()}
-              <tspan dx={8}>{layerName(layer)}</tspan>
+              {isFiles ? t("files") : (layer?.toUpperCase() ?? sources)}
+              {layer && <tspan dx={8}>{layerName(layer)}</tspan>}
             </text>
           </g>
         ))}

@@ -1,4 +1,4 @@
-import { shortName } from "@/api/assets";
+import { isFile, shortName } from "@/api/assets";
 
 import type { GraphEdge } from "./graph";
 import type { DatasetBox } from "./scene";
@@ -25,9 +25,9 @@ export interface Group {
 }
 
 const isTemporary = ({ asset }: DatasetBox): boolean =>
-  [shortName(asset), asset.schema].some((name) => /(^|_)te?mp(_|\d*$)/.test(name));
+  isFile(asset) || [shortName(asset), asset.schema].some((name) => /(^|_)te?mp(_|\d*$)/.test(name));
 
-/** Takes temporary tables out of `datasets`, and joins what they read to what reads them. */
+/** Takes temporary tables and files out of `datasets`, and joins what they read to what reads them. */
 export function bypassTemporary(
   strands: Strand[],
   datasets: Map<string, DatasetBox>,

@@ -88,15 +88,15 @@ export function toSvg(drawing: Drawing, groupLabel: (group: Group) => string): s
       element("path", { d: "M0 0L8 4L0 8z", fill: themed(color) }),
     ),
   );
-  const bands = drawing.bands.map(({ layer, ...rect }) =>
+  const bands = drawing.bands.map(({ layer, sources, x, y, width, height }) =>
     element(
       "g",
       { fill: themed(layerColor(layer)) },
-      element("rect", { ...rect, rx: 14, opacity: 0.06 }),
+      element("rect", { x, y, width, height, rx: 14, opacity: 0.06 }),
       element(
         "text",
-        { x: rect.x + 28, y: rect.y + 25, "font-size": 13, "font-weight": 700 },
-        layer.toUpperCase(),
+        { x: x + 28, y: y + 25, "font-size": 13, "font-weight": 700 },
+        layer?.toUpperCase() ?? sources ?? "",
       ),
     ),
   );

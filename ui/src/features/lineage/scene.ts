@@ -1,5 +1,5 @@
 // What is drawn of a graph: a box for each dataset, group or job, and the links between them.
-import { LAYERS, qualifier, shortName, type AssetSummary } from "@/api/assets";
+import { isFile, LAYERS, qualifier, shortName, type AssetSummary } from "@/api/assets";
 import type { Schemas } from "@/api/client";
 
 import { bypassTemporary, foldFans, type Group, type Strand } from "./folding";
@@ -202,7 +202,7 @@ function withJobs(scene: Scene): Scene {
 export function labelOf(asset: AssetSummary): [string, string] {
   const name = shortName(asset);
   const slash = name.lastIndexOf("/");
-  const isPath = !asset.schema && /^(\/|\w+:\/\/)/.test(name) && slash < name.length - 1;
+  const isPath = isFile(asset) && slash < name.length - 1;
   return isPath ? [name.slice(slash + 1), name.slice(0, slash + 1)] : [name, qualifier(asset)];
 }
 

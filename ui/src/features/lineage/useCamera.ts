@@ -7,6 +7,8 @@ import type { Drawing } from "./useDrawing";
 const MARGIN = 16;
 /** Below this, names can't be read. */
 const READABLE_ZOOM = 0.6;
+/** A picture that nearly fits is better seen whole. */
+const SLACK = 0.75;
 
 export interface Camera {
   fit: () => void;
@@ -26,7 +28,7 @@ export function useCamera(drawing: Drawing, width: number, height: number): Came
       (width - 2 * MARGIN) / bounds.width,
       (height - 2 * MARGIN) / bounds.height,
     );
-    const zoom = Math.max(minZoom, fitting);
+    const zoom = fitting >= minZoom * SLACK ? fitting : minZoom;
     const centre = known(drawing.spots, drawing.centreBox);
     // What does not fit is shown around the centre, without running past its own ends.
     const offset = (room: number, start: number, length: number, focus: number): number =>

@@ -1,10 +1,10 @@
 import { wrap, type Remote } from "comlink";
 import { useEffect, useRef, useState } from "react";
 
-import { LAYERS } from "@/api/assets";
+import { isFile, LAYERS, type AssetSummary } from "@/api/assets";
 
 import type { layOut } from "./layout/layOut";
-import { groupBy, leftOf, WIDTH, type Layout } from "./layout/shape";
+import { groupBy, known, leftOf, WIDTH, type Layout } from "./layout/shape";
 import { shapeOf, type Scene } from "./scene";
 
 export interface Rect {
@@ -14,12 +14,18 @@ export interface Rect {
   height: number;
 }
 
+/** What a run of columns holds: a layer of the warehouse, other sources, or only files. */
+export interface Zone {
+  layer?: string;
+  sources?: string;
+  isFiles?: boolean;
+}
+
 export interface Drawing extends Scene, Layout {
   /** While it is the same, boxes stay where they are. */
   picture: string;
   bounds: Rect;
-  /** The runs of columns that hold one layer. */
-  bands: (Rect & { layer: string })[];
+  bands: (Rect & Zone)[];
 }
 
 const layOutInWorker: Remote<typeof layOut> = wrap(
@@ -35,7 +41,7 @@ export function useDrawing(scene: Scene, picture: string): Drawing | undefined {
     const old = latest.current?.picture === picture ? latest.current : undefined;
     layOutInWorker(shapeOf(scene), old && { spots: old.spots, lanes: old.lanes }).then((layout) => {
       if (!isWanted) return;
-      latest.current = { ...scene, ...layout, picture, ...frame(layout) };
+      latest.current = { ...scene, ...layout, picture, ...frame(scene, layout) };
       setResult(latest.current);
     }, setResult);
     return () => {
@@ -46,14 +52,14 @@ export function useDrawing(scene: Scene, picture: string): Drawing | undefined {
   return result;
 }
 
-function frame({ spots, lanes }: Layout): Pick<Drawing, "bounds" | "bands"> {
+function frame({ boxes }: Scene, { spots, lanes }: Layout): Pick<Drawing, "bounds" | "bands"> {
   const heights = [
     ...[...spots.values()].flatMap(({ y, height }) => [y, y + height]),
     ...lanes.values(),
   ];
   const y = Math.min(...heights) - 56;
   const height = Math.max(...heights) + 26 - y;
-  const columns = [...groupBy(spots.values(), (spot) => spot.rank)].sort(([a], [b]) => a - b);
+  const columns = [...groupBy(boxes, ({ id }) => known(spots, id).rank)].sort(([a], [b]) => a - b);
   const span = (first: number, last: number): Rect => ({
     x: leftOf(first) - 28,
     y,
@@ -61,18 +67,27 @@ function frame({ spots, lanes }: Layout): Pick<Drawing, "bounds" | "bands"> {
     height,
   });
 
-  const runs: { layer: string; first: number; last: number }[] = [];
+  const runs: { zone: Zone; first: number; last: number }[] = [];
   for (const [rank, column] of columns) {
-    const stages = [...new Set(column.flatMap(({ stage }) => stage ?? []))].sort();
-    const layer = stages.flatMap((stage) => LAYERS[stage] ?? []).join(" · ");
+    const zone = zoneOf(column.flatMap((box) => (box.type === "dataset" ? box.asset : [])));
     const run = runs.at(-1);
-    if (run?.layer === layer) run.last = rank;
-    else runs.push({ layer, first: rank, last: rank });
+    if (run && JSON.stringify(run.zone) === JSON.stringify(zone)) run.last = rank;
+    else runs.push({ zone, first: rank, last: rank });
   }
   return {
     bounds: span(runs[0]?.first ?? 0, runs.at(-1)?.last ?? 0),
     bands: runs
-      .filter(({ layer }) => layer)
-      .map(({ layer, first, last }) => ({ layer, ...span(first, last) })),
+      .filter(({ zone }) => zone.layer || zone.sources || zone.isFiles)
+      .map(({ zone, first, last }) => ({ ...zone, ...span(first, last) })),
   };
+}
+
+function zoneOf(assets: AssetSummary[]): Zone {
+  const own = assets.filter(({ source }) => source === "default");
+  const layers = LAYERS.filter((layer) => own.some((asset) => asset.layer === layer));
+  if (layers.length) return { layer: layers.join(" · ") };
+  if (assets.length && assets.every(isFile)) return { isFiles: true };
+  if (!own.every(isFile)) return {};
+  const others = assets.filter((asset) => !own.includes(asset)).map(({ source }) => source);
+  return { sources: [...new Set(others)].sort().slice(0, 3).join(" · ") };
 }
