@@ -38,6 +38,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/assets/{name}/statistics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A table's size and partitions, as its live catalog last gave them. */
+        get: operations["get_statistics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/audit": {
         parameters: {
             query?: never;
@@ -66,6 +83,91 @@ export interface paths {
         get: operations["coverage"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hooks/azkaban": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Takes an Azkaban job callback. */
+        get: operations["azkaban_callback"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hooks/dolphinscheduler": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Takes DolphinScheduler's HTTP alert. */
+        post: operations["dolphinscheduler_alert"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hooks/hive": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Takes lines of HiveServer2's log, and reads those of its `LineageLogger`. */
+        post: operations["hive_log"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hooks/kyuubi": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Takes lines of Kyuubi's or Spark's event log, and reads those of Kyuubi's lineage plugin. */
+        post: operations["kyuubi_log"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hooks/trino": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Takes an event of Trino's HTTP event listener. */
+        post: operations["trino_event"];
         delete?: never;
         options?: never;
         head?: never;
@@ -138,7 +240,25 @@ export interface paths {
         /** Where a dataset or column comes from, or where it goes. */
         get: operations["lineage"];
         put?: never;
-        post?: never;
+        /** Takes an OpenLineage run, job or dataset event. */
+        post: operations["openlineage_event"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lineage/batch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Takes OpenLineage events. Those that can be read count, whatever the others are. */
+        post: operations["openlineage_batch"];
         delete?: never;
         options?: never;
         head?: never;
@@ -196,6 +316,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists the runs of one job, or of all. */
+        get: operations["list_runs"];
+        put?: never;
+        /** Reports a run. It finds its job by name, now or when that job arrives. */
+        post: operations["report_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/batch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Reports many runs. */
+        post: operations["report_runs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/search": {
         parameters: {
             query?: never;
@@ -207,6 +362,58 @@ export interface paths {
         get: operations["search"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists the sources that have settings, with the result of each one's last sync. */
+        get: operations["list_sources"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Sets a source's aliases and live catalog. Lineage that hooks reported earlier follows. */
+        put: operations["put_source"];
+        post?: never;
+        /** Deletes a source's settings, and the definitions that were read from its catalog. */
+        delete: operations["delete_source"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{name}/sync": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Reads a source's catalog now. If that fails, nothing is removed, and the reply is 503. */
+        post: operations["sync_source"];
         delete?: never;
         options?: never;
         head?: never;
@@ -260,6 +467,40 @@ export interface paths {
         post?: never;
         /** Revokes an API token. */
         delete: operations["revoke_token"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/url-tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Makes a token that is sent as `?token=`, and opens one hook. It is revoked as any other. */
+        post: operations["create_url_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Who has read a dataset or a column in plain queries. */
+        get: operations["get_usage"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -499,6 +740,31 @@ export interface components {
          * @enum {string}
          */
         EdgeKind: "table" | "sort" | "group" | "join" | "filter" | "window" | "condition" | "identity" | "transformation" | "aggregation";
+        /** @description The reply to a batch of OpenLineage events, as that specification has it. */
+        EventBatchReceipt: {
+            failed_events: components["schemas"]["FailedEvent"][];
+            /** @description `success` or `partial_success`. */
+            status: string;
+            summary: components["schemas"]["EventCounts"];
+        };
+        EventCounts: {
+            failed: number;
+            received: number;
+            successful: number;
+        };
+        FailedEvent: {
+            index: number;
+            reason: string;
+            retriable: boolean;
+        };
+        /** @description What a hook's request held. It is on disk. */
+        HookReceipt: {
+            /** @description Plain queries, counted as usage. */
+            queries: number;
+            runs: number;
+            /** @description Lines that look like events and can't be read. */
+            unreadable: components["schemas"]["UnreadableEvent"][];
+        };
         Hop: {
             certainty: components["schemas"]["Certainty"];
             /** @description Set on value edges. */
@@ -677,6 +943,17 @@ export interface components {
          * @enum {string}
          */
         Origin: "live_catalog" | "engine_event" | "ddl" | "derived" | "markdown" | "inferred";
+        Partitions: {
+            /** Format: int64 */
+            count: number;
+            /** @description In order of name, such as `dt=2024-05-01`. */
+            first?: string | null;
+            last?: string | null;
+            /** Format: int64 */
+            last_bytes?: number | null;
+            /** Format: int64 */
+            last_rows?: number | null;
+        };
         PasswordChange: {
             new_password: string;
             old_password: string;
@@ -697,8 +974,69 @@ export interface components {
             status: number;
             title: string;
         };
+        /**
+         * @description A route whose sender may be unable to set a header.
+         * @enum {string}
+         */
+        Purpose: "runs" | "openlineage" | "azkaban" | "dolphinscheduler" | "trino" | "hive" | "kyuubi";
+        Reader: {
+            columns: string[];
+            /** Format: date-time */
+            last_read_at: string;
+            /** Format: int64 */
+            queries: number;
+            /** @description Empty where the engine does not say. */
+            user: string;
+        };
         /** @enum {string} */
         Role: "admin" | "steward" | "auditor" | "viewer" | "hook";
+        Run: components["schemas"]["RunReport"] & {
+            /**
+             * @description The jobs that it is a run of: none while its name is unknown or ambiguous, and several for
+             *     a whole workflow.
+             */
+            jobs: components["schemas"]["JobName"][];
+        };
+        /** @description Runs, the latest first. */
+        RunList: {
+            /** @description Set if there may be more. */
+            next?: string | null;
+            runs: components["schemas"]["Run"][];
+        };
+        RunPartition: {
+            dataset: string;
+            /** @description Such as `dt=2024-05-01/hour=03`, or `dt>=2024-04-02` for a range. */
+            partition: string;
+        };
+        /** @description What is known of one run of a job. Reports with one `id` add up, in any order. */
+        RunReport: {
+            /**
+             * Format: date
+             * @description The day whose data it works on.
+             */
+            date?: string | null;
+            /** Format: date-time */
+            ended_at?: string | null;
+            /** @description Unique among all runs, such as a UUID. */
+            id: string;
+            /** @description A job's name or alias, or the path at which its file is deployed. */
+            job: string;
+            /** @description Why it failed. */
+            message?: string | null;
+            /** @description Decides between jobs of one name. */
+            project?: string | null;
+            reads?: components["schemas"]["RunPartition"][];
+            /** Format: date-time */
+            started_at?: string | null;
+            state: components["schemas"]["RunState"];
+            user?: string | null;
+            writes?: components["schemas"]["RunPartition"][];
+        };
+        /**
+         * @description Where reports of one run differ, the state that is later in this list counts.
+         * @enum {string}
+         */
+        RunState: "running" | "succeeded" | "killed" | "failed";
         /** @description A dataset that matches, itself or by its columns. */
         SearchHit: components["schemas"]["AssetSummary"] & {
             /** @description The columns that match, the best first. */
@@ -730,10 +1068,44 @@ export interface components {
         };
         /** @enum {string} */
         Severity: "error" | "warning" | "note";
+        Source: components["schemas"]["SourceSettings"] & {
+            last_sync?: components["schemas"]["SyncResult"] | null;
+            name: string;
+        };
+        SourceList: {
+            sources: components["schemas"]["Source"][];
+        };
+        /** @description A named system, such as a Hive cluster or a MySQL server. */
+        SourceSettings: {
+            /** @description What hooks call it: OpenLineage namespaces, JDBC URLs, and Trino's or Spark's catalogs. */
+            aliases?: string[];
+            /** @description The schemas to read, which may end in `*`. All but the engine's own, unless given. */
+            schemas?: string[];
+            /**
+             * @description The name of its password: the server's variable `CATCHMENT_SECRET_<NAME>`, or a file in the
+             *     folder `$CATCHMENT_SECRETS`.
+             */
+            secret?: string | null;
+            /**
+             * Format: int32
+             * @description How often to read the catalog. Without it, only on request.
+             */
+            sync_every_minutes?: number | null;
+            /** @description Where its live catalog is, without a password. It counts as an alias too. */
+            url?: string | null;
+        };
         SourceSummary: {
             name: string;
             /** @description Datasets by schema. Those without one, such as paths, have the empty name. */
             schemas: components["schemas"]["Count"][];
+        };
+        /** @description A table's size, as its catalog last gave it. Figures may be the engine's estimates. */
+        Statistics: {
+            /** Format: int64 */
+            bytes?: number | null;
+            partitions?: components["schemas"]["Partitions"] | null;
+            /** Format: int64 */
+            rows?: number | null;
         };
         /** @enum {string} */
         StepKind: "query" | "insert" | "create_table" | "create_view" | "load" | "merge" | "update" | "delete" | "transfer" | "opaque";
@@ -756,11 +1128,28 @@ export interface components {
             revision: number;
             sources: components["schemas"]["SourceSummary"][];
         };
+        SyncResult: {
+            /** Format: int32 */
+            created: number;
+            /** Format: date-time */
+            ended_at: string;
+            /** @description Set if it failed. Then nothing was removed. */
+            error?: string | null;
+            /** Format: int32 */
+            removed: number;
+            /** Format: int32 */
+            unchanged: number;
+            /** @description The first 100 tables whose columns the system would not give. They stay as they were. */
+            unreadable: string[];
+            /** Format: int32 */
+            updated: number;
+        };
         TokenInfo: {
             /** Format: date-time */
             created_at: string;
             created_by: string;
             name: string;
+            purpose?: components["schemas"]["Purpose"] | null;
             role: components["schemas"]["Role"];
         };
         TokenList: {
@@ -769,6 +1158,18 @@ export interface components {
         TokenRequest: {
             name: string;
             role: components["schemas"]["Role"];
+        };
+        UnreadableEvent: {
+            line: number;
+            reason: string;
+        };
+        UrlTokenRequest: {
+            name: string;
+            purpose: components["schemas"]["Purpose"];
+        };
+        /** @description Who read an asset in plain queries, the latest reader first. */
+        Usage: {
+            readers: components["schemas"]["Reader"][];
         };
         UserList: {
             users: components["schemas"]["Account"][];
@@ -863,6 +1264,36 @@ export interface operations {
             };
         };
     };
+    get_statistics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Statistics"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_events: {
         parameters: {
             query?: {
@@ -922,6 +1353,179 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Coverage"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    azkaban_callback: {
+        parameters: {
+            query: {
+                /** @description Tells apart the executions of several Azkabans. */
+                server?: string;
+                project?: string;
+                flow: string;
+                executionId: number;
+                job: string;
+                status: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HookReceipt"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    dolphinscheduler_alert: {
+        parameters: {
+            query?: {
+                /** @description The zone of DolphinScheduler's times, such as `Asia/Shanghai`: this server's unless given. */
+                timezone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HookReceipt"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    hive_log: {
+        parameters: {
+            query?: {
+                /** @description The source of the engine's tables: `default` unless given. */
+                source?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "text/plain": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HookReceipt"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    kyuubi_log: {
+        parameters: {
+            query?: {
+                /** @description The source of the engine's tables: `default` unless given. */
+                source?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "text/plain": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HookReceipt"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    trino_event: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HookReceipt"];
                 };
             };
             /** @description An error */
@@ -1142,6 +1746,70 @@ export interface operations {
             };
         };
     };
+    openlineage_event: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HookReceipt"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    openlineage_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>[];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EventBatchReceipt"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     login: {
         parameters: {
             query?: never;
@@ -1234,6 +1902,107 @@ export interface operations {
             };
         };
     };
+    list_runs: {
+        parameters: {
+            query?: {
+                /** @description A job's name. Without it, the runs of all jobs are listed. */
+                job?: string;
+                /** @description The project of `job`: `default` unless given. */
+                project?: string;
+                /** @description The `next` of the page before. */
+                after?: string;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    report_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunReport"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HookReceipt"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    report_runs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunReport"][];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HookReceipt"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     search: {
         parameters: {
             query: {
@@ -1260,6 +2029,128 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SearchResults"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_sources: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SourceList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_source: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SourceSettings"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_source: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sync_source: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SyncResult"];
                 };
             };
             /** @description An error */
@@ -1378,6 +2269,71 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_url_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UrlTokenRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedToken"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_usage: {
+        parameters: {
+            query: {
+                /** @description A dataset or a column. */
+                asset: string;
+                /** @description How many days to look back: 30 unless given. */
+                days?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Usage"];
                 };
             };
             /** @description An error */
