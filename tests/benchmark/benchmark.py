@@ -1,0 +1,126 @@
+"""Prints a table of figures for the demo, and for each size and database. run.sh starts it."""
+
+import argparse
+import contextlib
+import re
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import peer
+import timings
+from timings import row
+
+from server import Server
+
+SECOND_LOAD = 5000
+
+
+def heading(title):
+    print(f"\n| {title} | |\n| --- | --- |", flush=True)
+
+
+def demo(binary, folder):
+    heading("The demo")
+    server = Server(binary, folder / "demo")
+    row("the first start, with loading", f"{server.start('demo'):.2f} s")
+    server.kill()
+    row("start until ready", f"{server.start():.2f} s")
+    time.sleep(1)
+    row("memory", server.memory())
+    server.kill()
+
+
+def second_warehouse(generator, folder, tables):
+    """Other tables than those of the first, for a load that changes none of them."""
+    subprocess.run([generator, folder, str(min(tables, SECOND_LOAD)), "2"], check=True)
+    for file in folder.rglob("*.sql"):
+        file.write_text(re.sub(r"\b(ods|dim|dwd|dws|dwt|ads)([./])", r"\g<1>2\2", file.read_text()))
+
+
+def load(server, folder, tables):
+    jobs = folder / "jobs"
+    with (folder / "analysis.csv").open("w") as output:
+        analyze = server.command("analyze", jobs, "--format", "csv", output=output)
+    row("`analyze`", f"{analyze:.1f} s")
+    ingest = server.command("ingest", jobs)
+    summary = server.client().get("summary")
+    row("size", f"{summary['columns']:,} columns, {summary['column_edges']:,} column edges")
+    row("`ingest`, until searchable", f"{ingest:.1f} s, {tables / ingest:.0f} jobs a second")
+    row("memory after it", server.memory())
+    row("the data folder", f"{server.disk() >> 20} MB")
+    if server.database:
+        bare = peer.bulk_insert_postgres(server.database)
+    else:
+        bare = peer.bulk_insert_sqlite(server.data / "catchment.db", server.data / "bare.db")
+        (server.data / "bare.db").unlink()
+    ratio = ingest / (analyze + bare)
+    row("a bare bulk insert", f"{bare:.1f} s; `ingest` takes {ratio:.1f} times that and `analyze`")
+    row("`ingest` again, unchanged", f"{server.command('ingest', jobs):.1f} s")
+
+
+def restart(server):
+    server.kill()
+    row("start after `kill -9`, until ready", f"{server.start():.2f} s")
+    job = {"name": "first", "sql": "create view first.write as select 1 as x"}
+    waited = timings.milliseconds(server.client().post, "jobs", job) / 1000
+    row("then until the first write is done", f"{waited:.2f} s")
+
+
+def backup(server):
+    with tempfile.TemporaryDirectory() as folder:
+        file, data = Path(folder, "backup"), Path(folder, "data")
+        row("`backup`", f"{server.command('backup', file):.1f} s")
+        other = peer.database("restored") if server.database else contextlib.nullcontext()
+        with other as url:
+            row("`restore`", f"{Server(server.binary, data, url).command('restore', file):.1f} s")
+
+
+def measure(server, folder, tables):
+    load(server, folder, tables)
+    restart(server)
+    client = server.client()
+    samples = timings.sample(client)
+    timings.reads(client, samples)
+    timings.other_reads(client, samples)
+    row("memory after the start and the reads", server.memory())
+    with peer.database("peer") as url:
+        postgres = peer.Peer(url)
+        pages = (client.get(f"assets/{name}") for name in timings.table_names(client))
+        postgres.load(pages, folder / "analysis.csv")
+        timings.beside_postgres(client, samples, postgres)
+    timings.writes(client, samples)
+    timings.reads_during_a_load(server, samples, folder / "second")
+    backup(server)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary")
+    parser.add_argument("generator")
+    parser.add_argument("--tables", type=int, nargs="+", default=[1000, 20_000, 200_000])
+    stores = ["sqlite", "postgres"]
+    parser.add_argument("--stores", nargs="+", choices=stores, default=stores)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        demo(options.binary, Path(folder))
+    for tables in options.tables:
+        with tempfile.TemporaryDirectory() as temporary:
+            folder = Path(temporary)
+            subprocess.run([options.generator, folder / "jobs", str(tables)], check=True)
+            second_warehouse(options.generator, folder / "second", tables)
+            for store in options.stores:
+                heading(f"{tables:,} tables on {store}")
+                kept = peer.database("service") if store == "postgres" else contextlib.nullcontext()
+                with kept as url:
+                    server = Server(options.binary, folder / store, url)
+                    server.start()
+                    try:
+                        measure(server, folder, tables)
+                    finally:
+                        server.kill()
+
+
+if __name__ == "__main__":
+    main()

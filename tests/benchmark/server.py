@@ -1,0 +1,98 @@
+"""The server under test, and a lean client for it."""
+
+import http.client
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+from urllib.parse import urlencode
+
+PASSWORD = "a password for the benchmark"
+
+
+class Refused(Exception):
+    pass
+
+
+class Client:
+    def __init__(self, address, token=None):
+        self.connection = http.client.HTTPConnection(address)
+        self.headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self.used_at = time.monotonic()
+
+    def send(self, method, path, body=None):
+        """The reply's bytes, not decoded, so that a timing is the server's."""
+        if time.monotonic() - self.used_at > 30:
+            self.connection.close()
+        self.connection.request(method, path, body and json.dumps(body).encode(), self.headers)
+        reply = self.connection.getresponse()
+        content = reply.read()
+        self.used_at = time.monotonic()
+        if reply.status != 200:
+            raise Refused(f"{method} {path}: {reply.status} {content[:300].decode()}")
+        return content
+
+    def get(self, path, **query):
+        return json.loads(self.send("GET", f"/api/v1/{path}?{urlencode(query)}"))
+
+    def post(self, path, body):
+        return json.loads(self.send("POST", f"/api/v1/{path}", body))
+
+
+class Server:
+    def __init__(self, binary, data, database=None):
+        self.binary, self.data, self.database = binary, Path(data), database
+        self.environment = {k: v for k, v in os.environ.items() if not k.startswith("CATCHMENT_")}
+        self.environment |= {"CATCHMENT_DATA": str(data), "CATCHMENT_ADMIN_PASSWORD": PASSWORD}
+        if database:
+            self.environment["CATCHMENT_DATABASE"] = database
+
+    def start(self, command="serve"):
+        """Returns the seconds until it was ready."""
+        began = time.perf_counter()
+        arguments = [self.binary, command, "--listen", "127.0.0.1:0", "--data", self.data]
+        self.process = subprocess.Popen(
+            arguments, env=self.environment, stdout=subprocess.PIPE, text=True
+        )
+        url = next(line for line in self.process.stdout if " is at " in line).split()[-1]
+        self.address = url.removeprefix("http://")
+        stranger = Client(self.address)
+        while not is_ready(stranger):
+            time.sleep(0.01)
+        seconds = time.perf_counter() - began
+        self.token = stranger.post("login", {"username": "admin", "password": PASSWORD})["token"]
+        self.environment |= {"CATCHMENT_URL": url, "CATCHMENT_TOKEN": self.token}
+        return seconds
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def client(self):
+        return Client(self.address, self.token)
+
+    def command(self, *arguments, output=subprocess.DEVNULL):
+        """Runs a command against it, and returns the seconds that it took."""
+        began = time.perf_counter()
+        done = subprocess.run(
+            [self.binary, *arguments], env=self.environment, stdout=output, stderr=subprocess.PIPE
+        )
+        assert done.returncode == 0, done.stderr.decode()
+        return time.perf_counter() - began
+
+    def memory(self):
+        lines = Path(f"/proc/{self.process.pid}/status").read_text().splitlines()
+        sizes = {line.split(":")[0]: line.split()[1] for line in lines if line.endswith("kB")}
+        now, peak = (int(sizes[key]) // 1024 for key in ("RssAnon", "VmHWM"))
+        return f"{now} MB anonymous; {peak} MB resident at the peak"
+
+    def disk(self):
+        return sum(file.stat().st_size for file in self.data.rglob("*") if file.is_file())
+
+
+def is_ready(client):
+    try:
+        return bool(client.send("GET", "/readyz"))
+    except Refused:
+        return False
