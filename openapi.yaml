@@ -1360,6 +1360,30 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /metrics:
+    get:
+      tags:
+      - health
+      summary: This replica's metrics, in the OpenMetrics text format.
+      operationId: metrics
+      responses:
+        '200':
+          content:
+            application/openmetrics-text:
+              schema:
+                type: string
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
   /readyz:
     get:
       tags:

@@ -38,8 +38,43 @@ impl From<sqlx::Error> for Error {
             sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed => {
                 Self::Unavailable(format!("the database does not answer: {error}"))
             }
+            sqlx::Error::Database(ref refusal) => match passing_cause(&**refusal) {
+                Some(cause) => {
+                    tracing::error!(%error, "{cause}");
+                    Self::Unavailable(cause.into())
+                }
+                None => Self::internal(error),
+            },
             _ => Self::internal(error),
         }
+    }
+}
+
+/// What is wrong with the database, if it is not the statement.
+fn passing_cause(error: &dyn sqlx::error::DatabaseError) -> Option<&'static str> {
+    const FULL: &str = "the database's disk is full";
+    const FAILING: &str = "the database cannot use its disk, which may be full";
+    const BUSY: &str = "the database is busy";
+    let code = error.code()?;
+    if error
+        .try_downcast_ref::<sqlx::sqlite::SqliteError>()
+        .is_some()
+    {
+        // The low byte of an extended result code is the primary one.
+        return match code.parse::<u32>().ok()? & 0xff {
+            5 => Some(BUSY),
+            10 => Some(FAILING),
+            13 => Some(FULL),
+            _ => None,
+        };
+    }
+    match (&*code, code.get(..2)?) {
+        ("53100", _) => Some(FULL),
+        ("25006", _) => Some("the database is read-only"),
+        ("55P03", _) | (_, "53") => Some(BUSY),
+        ("25P03", _) | (_, "08" | "57") => Some("the database ended the connection"),
+        (_, "58") => Some(FAILING),
+        _ => None,
     }
 }
 

@@ -1,17 +1,13 @@
 //! The graph is a function of the current jobs, however they came and whatever befell the server.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc;
 
 use catchment_generator::Warehouse;
-use serde_json::json;
 
-use crate::audit::assert_chained;
 use crate::harness::{Api, Server, each};
-use crate::operations::eventually;
 
 #[track_caller]
-fn assert_same(one: &Api, other: &Api) {
+pub fn assert_same(one: &Api, other: &Api) {
     let datasets = one.datasets();
     assert_eq!(datasets, other.datasets());
     for (ours, theirs) in one
@@ -110,74 +106,4 @@ fn a_catalog_that_was_updated_equals_a_rebuild_and_remembers_its_past() {
             );
         }
     }
-}
-
-#[test]
-fn all_that_was_acknowledged_is_there_after_kill_9() {
-    let mut server = Server::start();
-    server.submit("ddl", "create table origin (x int)");
-    let mut acknowledged = Vec::new();
-    for round in 0..3 {
-        let (sender, receiver) = mpsc::channel();
-        for writer in 0..4 {
-            let (api, sender) = (Api::clone(&server), sender.clone());
-            std::thread::spawn(move || {
-                for table in (0..).map(|count| format!("dw.t{round}_{writer}_{count}")) {
-                    let sql = format!("create table {table} as select x from dw.origin");
-                    let body = json!({"name": table, "sql": sql}).to_string();
-                    match api.send(api.request("POST", "/api/v1/jobs"), body.as_bytes()) {
-                        Ok(reply) if reply.status == 200 => sender.send(table).unwrap(),
-                        _ => break,
-                    }
-                }
-            });
-        }
-        drop(sender);
-        acknowledged.extend((0..10 + 7 * round).map(|_| receiver.recv().unwrap()));
-        server.kill();
-        acknowledged.extend(receiver);
-        server.restart();
-    }
-
-    let jobs = each(&server.get("/api/v1/jobs?limit=1000")["jobs"], "name");
-    assert!(acknowledged.iter().all(|table| jobs.contains(table)));
-    let whole = jobs[1..]
-        .iter()
-        .map(|table| format!("dw.origin.x > {table}.x"));
-    assert_eq!(
-        server.edges("dw.origin.x&direction=downstream"),
-        Vec::from_iter(whole)
-    );
-    assert_eq!(server.get("/api/v1/search?q=x")["total"], jobs.len());
-    assert_eq!(assert_chained(&server), 1 + jobs.len() as i64);
-}
-
-#[test]
-fn replicas_on_postgres_follow_one_log() {
-    let first = Server::start();
-    let Some(second) = first.replica() else {
-        return;
-    };
-    let jobs: Vec<_> = Warehouse::new(20, 2).jobs().rev().collect();
-    std::thread::scope(|scope| {
-        for (start, server) in [&first, &second].into_iter().enumerate() {
-            let share = jobs.iter().skip(start).step_by(2);
-            scope.spawn(move || share.for_each(|job| drop(server.submit(&job.name, &job.sql))));
-        }
-    });
-    let alone = Server::start();
-    for job in &jobs {
-        alone.submit(&job.name, &job.sql);
-    }
-    for replica in [&first, &second] {
-        // A write, even one that changes nothing, brings its caller up to date.
-        assert_eq!(replica.submit(&jobs[0].name, &jobs[0].sql)["revision"], 21);
-        assert_same(replica, &alone);
-    }
-    assert_chained(&second);
-
-    let viewer = second.with_token(&first.with_role("viewer").token.unwrap());
-    viewer.get("/api/v1/me");
-    first.delete("/api/v1/tokens/viewer").ok();
-    eventually(|| viewer.try_get("/api/v1/me").status == 401);
 }

@@ -5,9 +5,11 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
 use ureq::http::{HeaderMap, Request};
+
+pub use crate::database::block_on;
+use crate::database::{Postgres, Session};
 
 pub const PASSWORD: &str = "correct horse";
 
@@ -90,25 +92,61 @@ impl Server {
 
     /// Runs a statement behind the server's back.
     pub fn execute(&self, statement: &str) {
-        match &self.postgres {
-            Some(postgres) => execute_on_postgres(&postgres.url, statement),
-            None => block_on(async {
-                let url = format!("sqlite://{}/catchment.db", self.data.path().display());
-                let mut connection = SqliteConnection::connect(&url).await.unwrap();
-                let query = sqlx::raw_sql(AssertSqlSafe(statement));
-                query.execute(&mut connection).await.unwrap();
-            }),
-        }
+        Session::open(&self.storage_url()).execute(statement);
+    }
+
+    /// Keeps all writers waiting until the result is dropped.
+    pub fn lock_head(&self) -> Session {
+        let mut session = Session::open(&self.storage_url());
+        session.execute("BEGIN; UPDATE head SET last_id = last_id");
+        session
+    }
+
+    pub fn allow_connections(&self, is_allowed: bool) {
+        self.postgres
+            .as_ref()
+            .unwrap()
+            .allow_connections(is_allowed);
+    }
+
+    /// None on SQLite.
+    pub fn database_url(&self) -> Option<&str> {
+        Some(&self.postgres.as_ref()?.url)
+    }
+
+    fn storage_url(&self) -> String {
+        let file = || format!("sqlite://{}/catchment.db", self.data.path().display());
+        self.database_url().map_or_else(file, Into::into)
+    }
+
+    /// Another command on this server's data folder and database.
+    pub fn tool(&self, name: &str) -> Command {
+        tool(name, self.data.path(), self.postgres.as_deref())
+    }
+
+    /// A server whose database is restored from a backup.
+    pub fn restored(backup: &Path) -> Self {
+        let (postgres, data) = (Postgres::create(), TempDir::new().unwrap());
+        let output = tool("restore", data.path(), postgres.as_ref())
+            .arg(backup)
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{output:?}");
+        Self::on(postgres.map(Arc::new), data)
     }
 }
 
-fn serve(data: &Path, postgres: Option<&Postgres>) -> Command {
+fn tool(name: &str, data: &Path, postgres: Option<&Postgres>) -> Command {
     let mut command = catchment();
-    command
-        .args(["serve", "--listen", "127.0.0.1:0", "--data"])
-        .arg(data);
-    command.env("CATCHMENT_ADMIN_PASSWORD", PASSWORD);
+    command.args([name, "--data"]).arg(data);
     command.envs(postgres.map(|postgres| ("CATCHMENT_DATABASE", &postgres.url)));
+    command
+}
+
+fn serve(data: &Path, postgres: Option<&Postgres>) -> Command {
+    let mut command = tool("serve", data, postgres);
+    command.args(["--listen", "127.0.0.1:0"]);
+    command.env("CATCHMENT_ADMIN_PASSWORD", PASSWORD);
     command
 }
 
@@ -148,47 +186,6 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
     }
-}
-
-struct Postgres {
-    server: String,
-    name: String,
-    url: String,
-}
-
-impl Postgres {
-    fn create() -> Option<Self> {
-        let server = std::env::var("CATCHMENT_TEST_POSTGRES").ok()?;
-        let name = format!("catchment_test_{}", fastrand::u64(..));
-        execute_on_postgres(&server, &format!("CREATE DATABASE {name}"));
-        let separator = if server.contains('?') { '&' } else { '?' };
-        let url = format!("{server}{separator}dbname={name}");
-        Some(Self { server, name, url })
-    }
-}
-
-impl Drop for Postgres {
-    fn drop(&mut self) {
-        execute_on_postgres(
-            &self.server,
-            &format!("DROP DATABASE {} WITH (FORCE)", self.name),
-        );
-    }
-}
-
-fn execute_on_postgres(url: &str, statement: &str) {
-    block_on(async {
-        let mut connection = PgConnection::connect(url).await.unwrap();
-        let query = sqlx::raw_sql(AssertSqlSafe(statement));
-        query.execute(&mut connection).await.unwrap();
-    });
-}
-
-fn block_on(work: impl Future<Output = ()>) {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build();
-    runtime.unwrap().block_on(work);
 }
 
 #[derive(Debug)]

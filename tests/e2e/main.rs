@@ -3,17 +3,23 @@
 
 mod access;
 mod audit;
+mod backup;
 mod browsing;
 mod consistency;
+mod database;
 mod engines;
+mod faults;
 mod harness;
 mod identity;
 mod ingest;
 mod jobs;
+mod limits;
 mod lineage;
 mod openapi;
 mod openlineage;
 mod operations;
+mod replicas;
 mod runs;
+mod settings;
 mod sources;
 mod wrapper;

@@ -1,10 +1,11 @@
 use std::io::Write;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use flate2::write::GzEncoder;
 use tempfile::TempDir;
 
-use crate::harness::{Api, PASSWORD, Process, Server, catchment, each, load_orders};
+use crate::harness::{Api, PASSWORD, Process, Server, catchment};
 
 #[track_caller]
 pub fn eventually(is_so: impl Fn() -> bool) {
@@ -18,14 +19,17 @@ pub fn eventually(is_so: impl Fn() -> bool) {
     }
 }
 
+/// Asserts that the command could not do its work for this cause, and returns all that it said.
 #[track_caller]
-fn assert_does_not_start(server: &Server, cause: &str) {
-    let output = server.command().output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
+pub fn assert_fails(command: &mut Command, cause: &str) -> String {
+    let output = command.stderr(Stdio::piped()).output().unwrap();
+    command.stderr(Stdio::inherit());
+    let said = String::from_utf8_lossy(&output.stderr).into_owned();
     assert!(
-        String::from_utf8_lossy(&output.stderr).contains(cause),
+        output.status.code() == Some(2) && said.contains(cause),
         "{output:?}"
     );
+    said
 }
 
 #[test]
@@ -59,28 +63,6 @@ fn the_admins_password_changes_only_on_request() {
     server.restart_with(command.arg("--reset-admin"));
     server.sign_in("admin", "another password");
     server.try_get("/api/v1/me").refused(401, "token");
-}
-
-#[test]
-fn a_second_process_and_a_newer_database_are_refused() {
-    let mut server = Server::start();
-    assert_does_not_start(&server, "another process");
-    server.kill();
-    server.execute("UPDATE _sqlx_migrations SET version = 9999 WHERE version = 1");
-    assert_does_not_start(&server, "this one can't read");
-}
-
-#[test]
-fn a_lost_index_is_built_again() {
-    let mut server = Server::start();
-    load_orders(&server);
-    server.kill();
-    std::fs::remove_dir_all(server.data.path().join("search")).unwrap();
-    server.restart();
-    assert_eq!(
-        each(&server.get("/api/v1/search?q=total")["hits"], "name"),
-        ["dw.ads_total"]
-    );
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! The REST API, as commands call it.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use ureq::http::{Response, StatusCode};
+use ureq::tls::{PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
 use crate::api::Problem;
@@ -21,6 +23,9 @@ pub struct ServerArgs {
     /// An API token, or the token of a sign-in.
     #[arg(long, env = "CATCHMENT_TOKEN", hide_env_values = true)]
     token: Option<String>,
+    /// A PEM file of the authorities to trust for HTTPS, in place of the public ones.
+    #[arg(long, env = "CATCHMENT_CA_CERT", value_name = "FILE")]
+    ca_cert: Option<PathBuf>,
 }
 
 impl ServerArgs {
@@ -31,8 +36,24 @@ impl ServerArgs {
             .filter(|token| !token.trim().is_empty());
         let advice =
             "set CATCHMENT_TOKEN to a token from POST /api/v1/tokens or POST /api/v1/login";
-        Ok(Client::new(&self.url, token.context(advice)?))
+        let roots = match &self.ca_cert {
+            Some(file) => authorities(file)
+                .with_context(|| format!("cannot read certificates in {}", file.display()))?,
+            None => RootCerts::WebPki,
+        };
+        Ok(Client::trusting(roots, &self.url, token.context(advice)?))
     }
+}
+
+fn authorities(file: &Path) -> anyhow::Result<RootCerts> {
+    let mut certificates = Vec::new();
+    for item in ureq::tls::parse_pem(&std::fs::read(file)?) {
+        if let PemItem::Certificate(certificate) = item? {
+            certificates.push(certificate);
+        }
+    }
+    anyhow::ensure!(!certificates.is_empty(), "it holds none in PEM");
+    Ok(RootCerts::new_with_certs(&certificates))
 }
 
 /// The server's answer to a request that it did not carry out.
@@ -51,9 +72,14 @@ pub struct Client {
 
 impl Client {
     pub fn new(url: &str, token: &str) -> Self {
+        Self::trusting(RootCerts::WebPki, url, token)
+    }
+
+    fn trusting(roots: RootCerts, url: &str, token: &str) -> Self {
         let url = url.trim().trim_end_matches('/');
         let mut config = Agent::config_builder()
             .http_status_as_error(false)
+            .tls_config(TlsConfig::builder().root_certs(roots).build())
             .timeout_connect(Some(Duration::from_secs(10)))
             .timeout_global(Some(Duration::from_secs(600)));
         let scheme = if url.contains("://") { "" } else { "http://" };

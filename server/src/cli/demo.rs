@@ -29,13 +29,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let temporary = tempfile::tempdir()?;
-    // The environment is not consulted: it may name the database of a real catalog.
-    let settings = serve::Args {
-        data: args.data.unwrap_or_else(|| temporary.path().into()),
-        listen: args.listen,
-        database: None,
-        reset_admin: false,
-    };
+    let mut settings = serve::Args::defaults()?;
+    settings.storage.data = args.data.unwrap_or_else(|| temporary.path().into());
+    settings.listen = args.listen;
     serve::serve(settings, async |service, url| {
         let client = Client::new(url, &service.session_of(ADMIN).await?.token);
         tokio::task::spawn_blocking(move || load(&client)).await?

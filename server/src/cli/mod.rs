@@ -1,19 +1,23 @@
 //! The command line. Each command is a module with its `Args` and a `run`.
 
 mod analyze;
+mod backup;
 mod client;
+mod config;
 mod demo;
 pub mod folder;
 mod ingest;
+mod logging;
 #[cfg(unix)]
 mod run;
 mod serve;
 #[cfg(unix)]
 mod spool;
+mod storage;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// The exit status when a command could not do its work. Status 1 is kept for the answer "no".
 const FAILURE: u8 = 2;
@@ -31,6 +35,12 @@ enum Command {
     Serve(serve::Args),
     /// Runs the service with an example warehouse loaded.
     Demo(demo::Args),
+    /// Writes the catalog to a file, also while it is being served.
+    Backup(backup::Args),
+    /// Fills a new data folder or PostgreSQL database from a backup.
+    Restore(backup::Args),
+    /// Prints a script that completes commands and options in a shell.
+    Completions { shell: clap_complete::Shell },
     /// Sends SQL files, scripts and scheduler projects to a server.
     Ingest(ingest::Args),
     /// Prints the lineage of SQL files, scripts and scheduler projects, with no server.
@@ -45,6 +55,9 @@ impl Command {
         match self {
             Self::Serve(args) => serve::run(args),
             Self::Demo(args) => demo::run(args),
+            Self::Backup(args) => backup::back_up(args),
+            Self::Restore(args) => backup::restore(args),
+            Self::Completions { shell } => print_completions(shell),
             Self::Ingest(args) => ingest::run(args),
             Self::Analyze(args) => analyze::run(&args),
             #[cfg(unix)]
@@ -53,8 +66,17 @@ impl Command {
     }
 }
 
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "catchment", &mut script);
+    std::io::Write::write_all(&mut std::io::stdout(), &script)?;
+    Ok(ExitCode::SUCCESS)
+}
+
 pub fn main() -> ExitCode {
-    Cli::parse().command.run().unwrap_or_else(|error| {
+    let arguments = config::arguments(&Cli::command());
+    let outcome = arguments.and_then(|arguments| Cli::parse_from(arguments).command.run());
+    outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::from(FAILURE)
     })

@@ -1,50 +1,70 @@
 //! `catchment serve`: runs the service.
 
-use std::fs::{DirBuilder, File, TryLockError};
-use std::io::IsTerminal;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
-use axum::serve::ListenerExt;
+use anyhow::Context;
+use clap::FromArgMatches;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
-use tracing_subscriber::EnvFilter;
+use tokio::time::timeout;
 
+use super::logging::Logging;
+use super::storage::Storage;
+use crate::http::{self, Limits, Load, connections};
 use crate::secret::random_hex;
 use crate::service::{ADMIN, Service};
 
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:8080";
 const PASSWORD_VARIABLE: &str = "CATCHMENT_ADMIN_PASSWORD";
-/// How long requests may still take once the server is told to stop.
+/// How long requests may still take once the server is told to stop, and then the last writes.
 const GRACE: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder for the search index and, without --database, the database.
-    #[arg(
-        long,
-        env = "CATCHMENT_DATA",
-        value_name = "DIR",
-        default_value = "catchment-data"
-    )]
-    pub data: PathBuf,
+    #[command(flatten)]
+    pub storage: Storage,
     /// The address and port to listen on.
     #[arg(long, env = "CATCHMENT_LISTEN", value_name = "ADDR", default_value = DEFAULT_ADDRESS)]
     pub listen: String,
-    /// A postgres:// URL to use in place of SQLite.
+    /// Speak HTTPS, with the certificate and its chain in this PEM file.
     #[arg(
         long,
-        env = "CATCHMENT_DATABASE",
-        value_name = "URL",
-        hide_env_values = true
+        env = "CATCHMENT_TLS_CERT",
+        value_name = "FILE",
+        requires = "tls_key"
     )]
-    pub database: Option<String>,
+    tls_cert: Option<PathBuf>,
+    /// The certificate's private key, in PEM.
+    #[arg(
+        long,
+        env = "CATCHMENT_TLS_KEY",
+        value_name = "FILE",
+        requires = "tls_cert"
+    )]
+    tls_key: Option<PathBuf>,
     /// Give the user `admin` its role back, and a new password as on the first start.
     #[arg(long)]
-    pub reset_admin: bool,
+    reset_admin: bool,
+    #[command(flatten)]
+    logging: Logging,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+impl Args {
+    /// The defaults. The environment, which may name a real catalog, only says what to log.
+    pub fn defaults() -> Result<Self, clap::Error> {
+        let command = <Self as clap::Args>::augment_args(clap::Command::new("serve"));
+        let command = command.mut_args(|option| match option.get_id() == "log" {
+            true => option,
+            false => option.env(None),
+        });
+        Self::from_arg_matches(&command.try_get_matches_from(["serve"])?)
+    }
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -56,64 +76,45 @@ pub fn serve(
     args: Args,
     prepare: impl AsyncFnOnce(&Service, &str) -> anyhow::Result<()>,
 ) -> anyhow::Result<ExitCode> {
-    start_logging();
-    let _lock = lock_folder(&args.data)?;
+    args.logging.start()?;
+    let files = args.tls_cert.as_ref().zip(args.tls_key.as_ref());
+    let tls = files.map(|(certificate, key)| connections::tls(certificate, key));
+    let tls = tls.transpose()?;
+    let _lock = args.storage.lock()?;
     let runtime = tokio::runtime::Runtime::new()?;
     let served = runtime.block_on(async {
         let listener = TcpListener::bind(&args.listen).await;
         let listener = listener.with_context(|| format!("cannot listen on {}", args.listen))?;
-        let url = url_of(listener.local_addr()?);
-        let service = Service::start(&args.data, args.database.as_deref()).await?;
+        let address = listener.local_addr()?;
+        if tls.is_none() && !address.ip().is_loopback() {
+            tracing::warn!("without --tls-cert or a proxy, tokens cross the network in the clear");
+        }
+        let url = url_of(address, tls.is_some());
+        let load = Arc::new(Load::new(args.limits));
+        let service = Service::start(&args.storage.data, args.storage.database.as_deref()).await?;
         set_up_admin(&service, args.reset_admin).await?;
 
         let (stop, stopped) = oneshot::channel::<()>();
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let server = axum::serve(listener, crate::http::router(service.clone()));
-        let server = server.with_graceful_shutdown(async { stopped.await.unwrap_or(()) });
-        let server = tokio::spawn(server.into_future());
+        let stopped = async { stopped.await.unwrap_or(()) };
+        let router = http::router(service.clone(), load.clone());
+        let server = tokio::spawn(connections::serve(listener, tls, router, load, stopped));
         let signal = stop_signal()?;
         prepare(&service, &url).await?;
         service.announce();
         println!("Catchment is at {url}");
 
         signal.await;
+        tracing::info!("stopping");
         drop(stop);
-        let _ = tokio::time::timeout(GRACE, async {
-            let _ = server.await;
-            service.close().await;
-        })
-        .await;
+        if timeout(GRACE, server).await.is_err() {
+            tracing::warn!("some requests were cut off");
+        }
+        let _ = timeout(GRACE, service.close()).await;
         Ok(ExitCode::SUCCESS)
     });
     // What is still at work, such as the index, catches up at the next start.
     runtime.shutdown_background();
     served
-}
-
-fn start_logging() {
-    let filter = EnvFilter::try_from_env("CATCHMENT_LOG");
-    tracing_subscriber::fmt()
-        .with_env_filter(filter.unwrap_or_else(|_| "warn,catchment=info".into()))
-        .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal())
-        .init();
-}
-
-/// Makes the folder, for its owner alone, and keeps other processes out of it.
-fn lock_folder(folder: &Path) -> anyhow::Result<File> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    let made = builder.recursive(true).create(folder);
-    let file = made.and_then(|()| File::create(folder.join("lock")));
-    let file = file.with_context(|| format!("cannot write to {}", folder.display()))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => {
-            bail!("another process is serving from {}", folder.display())
-        }
-        Err(TryLockError::Error(error)) => Err(error).context("cannot lock the data folder"),
-    }
 }
 
 async fn set_up_admin(service: &Service, reset: bool) -> anyhow::Result<()> {
@@ -135,14 +136,15 @@ async fn set_up_admin(service: &Service, reset: bool) -> anyhow::Result<()> {
 }
 
 /// Where this machine reaches the server.
-fn url_of(mut address: SocketAddr) -> String {
+fn url_of(mut address: SocketAddr, has_tls: bool) -> String {
     if address.ip().is_unspecified() {
         address.set_ip(match address {
             SocketAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
             SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
         });
     }
-    format!("http://{address}")
+    let scheme = if has_tls { "https" } else { "http" };
+    format!("{scheme}://{address}")
 }
 
 #[cfg(unix)]

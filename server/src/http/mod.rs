@@ -1,12 +1,18 @@
 //! The HTTP server. A handler only translates: it calls one use case of the service.
 
 mod accounts;
+mod admission;
 mod assets;
 mod audit;
+pub mod connections;
 mod extract;
+mod freshness;
 mod health;
 mod hooks;
 mod jobs;
+mod load;
+mod metrics;
+mod observe;
 mod problem;
 mod routes;
 mod runs;
@@ -14,9 +20,12 @@ mod sources;
 mod ui;
 mod url_tokens;
 
+use std::sync::Arc;
+
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderValue, header};
+use axum::middleware::from_fn_with_state;
 use tower_http::compression::predicate::{DefaultPredicate, Predicate, SizeAbove};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 use tower_http::decompression::RequestDecompressionLayer;
@@ -25,6 +34,7 @@ use utoipa_axum::routes;
 
 use crate::api::Purpose;
 use crate::service::{Permission, Service};
+pub use load::{Limits, Load};
 use routes::Routes;
 
 /// The most that a request's body may hold after decompression, unless its route allows more.
@@ -38,6 +48,7 @@ fn all_routes() -> Routes {
     Routes::new()
         .open(routes!(health::live))
         .open(routes!(health::ready))
+        .allow(Read, routes!(metrics::metrics))
         .open(routes!(accounts::login))
         .allow(SignedIn, routes!(accounts::me))
         .allow(SignedIn, routes!(accounts::change_password))
@@ -85,7 +96,9 @@ pub fn openapi() -> utoipa::openapi::OpenApi {
     all_routes().finish().1
 }
 
-pub fn router(service: Service) -> Router {
+/// A request passes the layers from the last to the first.
+pub fn router(service: Service, load: Arc<Load>) -> Router {
+    let metrics = Arc::new(metrics::Metrics::new(load.clone()));
     let worth_compressing = DefaultPredicate::new().and(SizeAbove::new(4096));
     all_routes()
         .finish()
@@ -93,7 +106,13 @@ pub fn router(service: Service) -> Router {
         .fallback(ui::file)
         .method_not_allowed_fallback(problem::method_not_allowed)
         .layer(axum::Extension(service.clone()))
+        .layer(axum::Extension(metrics.clone()))
         .layer(DefaultBodyLimit::max(BODY_LIMIT))
+        .layer(from_fn_with_state(
+            service.clone(),
+            freshness::reach_revision,
+        ))
+        .layer(from_fn_with_state(load, admission::admit))
         .layer(RequestDecompressionLayer::new())
         .layer(
             CompressionLayer::new()
@@ -108,5 +127,6 @@ pub fn router(service: Service) -> Router {
             header::CACHE_CONTROL,
             HeaderValue::from_static("no-store"),
         ))
+        .layer(from_fn_with_state(metrics, observe::observe))
         .with_state(service)
 }

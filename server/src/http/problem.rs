@@ -35,7 +35,7 @@ pub async fn method_not_allowed() -> Response {
     problem(StatusCode::METHOD_NOT_ALLOWED, detail)
 }
 
-fn problem(status: StatusCode, detail: String) -> Response {
+pub fn problem(status: StatusCode, detail: String) -> Response {
     let body = axum::Json(Problem {
         status: status.as_u16(),
         title: status.canonical_reason().unwrap_or_default().into(),

@@ -27,12 +27,15 @@ const MIN_PASSWORD_CHARS: usize = 8;
 const MAX_FAILURES_A_MINUTE: u32 = 20;
 /// Each takes 19 MiB and a core.
 const HASHES_AT_ONCE: usize = 2;
+/// So that a flood of sign-ins leaves room for other requests.
+const MAX_HASHES_WAITING: usize = 64;
 
 pub struct Auth {
     signing: EncodingKey,
     verifying: DecodingKey,
     validation: Validation,
     hashing: Arc<Semaphore>,
+    waiting: Semaphore,
     failures: Mutex<Failures>,
 }
 
@@ -105,7 +108,7 @@ impl Service {
             return Ok(account);
         }
         // Another replica may have issued it a moment ago.
-        self.projections.catch_up().await?;
+        self.projections.confirm().await?;
         find().await?.ok_or_else(|| {
             Error::Unauthenticated("the token is not known, has expired or was revoked".into())
         })
@@ -114,7 +117,7 @@ impl Service {
     pub(super) async fn check_password(&self, credentials: Credentials) -> Result<UserRow> {
         let Credentials { username, password } = credentials;
         super::check_name("a user", &username)?;
-        self.projections.catch_up().await?;
+        self.projections.confirm().await?;
         let user = self
             .projections
             .accounts()
@@ -157,6 +160,7 @@ impl Auth {
             verifying: DecodingKey::from_secret(key.as_bytes()).map_err(Error::internal)?,
             validation,
             hashing: Arc::new(Semaphore::new(HASHES_AT_ONCE)),
+            waiting: Semaphore::new(MAX_HASHES_WAITING),
             failures: Mutex::new(Failures {
                 since: Instant::now(),
                 counts: HashMap::new(),
@@ -181,6 +185,8 @@ impl Auth {
         &self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T> {
+        let busy = |_| Error::Unavailable("too many sign-ins are waiting".into());
+        let _place = self.waiting.try_acquire().map_err(busy)?;
         let turn = self.hashing.clone().acquire_owned().await;
         let in_turn = move || turn.map(|_held| work()).map_err(Error::internal);
         tokio::task::spawn_blocking(in_turn).await?

@@ -26,6 +26,8 @@ pub struct Indexer {
     store: Store,
     progress: watch::Receiver<Progress>,
     indexed: watch::Sender<Revision>,
+    /// Whether the last attempt to update the index failed.
+    is_failing: watch::Sender<bool>,
     hurry: Notify,
     /// No search is answered from an index older than this.
     started_at: Revision,
@@ -50,6 +52,7 @@ impl Indexer {
         let indexer = Arc::new(Self {
             indexed: watch::Sender::new(index.revision() as Revision),
             progress: projections.subscribe(),
+            is_failing: watch::Sender::new(false),
             hurry: Notify::new(),
             last_writes: Mutex::default(),
             index,
@@ -61,6 +64,9 @@ impl Indexer {
     }
 
     pub fn check_ready(&self) -> Result<()> {
+        if *self.is_failing.borrow() {
+            return Err(failing());
+        }
         (*self.indexed.borrow() >= self.started_at)
             .then_some(())
             .ok_or_else(still_indexing)
@@ -75,15 +81,27 @@ impl Indexer {
     /// Waits until all that the caller has written can be found.
     pub async fn wait_for(&self, caller: &Account) -> Result<()> {
         let written = self.last_writes.lock().get(&caller.name).copied();
+        self.wait_until(written.unwrap_or(0)).await
+    }
+
+    pub fn lag(&self) -> Revision {
+        let indexed = *self.indexed.borrow();
+        self.progress.borrow().catalog - indexed
+    }
+
+    pub async fn wait_until(&self, revision: Revision) -> Result<()> {
         let latest = self.progress.borrow().catalog;
-        let needed = written.unwrap_or(0).clamp(self.started_at, latest);
+        let needed = revision.clamp(self.started_at, latest);
         let mut indexed = self.indexed.subscribe();
         if *indexed.borrow() < needed {
             self.hurry.notify_one();
-            let reached = timeout(MAX_WAIT, indexed.wait_for(|&at| at >= needed)).await;
-            reached
-                .map_err(|_| still_indexing())?
-                .map_err(Error::internal)?;
+            let mut is_failing = self.is_failing.subscribe();
+            tokio::select! {
+                biased;
+                _ = indexed.wait_for(|&at| at >= needed) => {}
+                _ = is_failing.wait_for(|&is| is) => return Err(failing()),
+                () = tokio::time::sleep(MAX_WAIT) => return Err(still_indexing()),
+            }
         }
         Ok(())
     }
@@ -97,7 +115,11 @@ impl Indexer {
             let revision = progress.borrow().catalog;
             if let Err(error) = self.follow(revision, &mut uncommitted).await {
                 tracing::error!(%error, "cannot update the search index");
-                tokio::time::sleep(Duration::from_secs(5)).await;
+                let is_the_database = matches!(error, Error::Unavailable(_));
+                self.is_failing.send_replace(!is_the_database);
+                tokio::time::sleep(Duration::from_secs(2)).await;
+                let this = self.clone();
+                let _ = spawn_blocking(move || this.index.roll_back()).await;
             }
         }
     }
@@ -127,9 +149,14 @@ impl Indexer {
         let this = self.clone();
         spawn_blocking(move || this.index.commit(revision as u64)).await??;
         uncommitted.clear();
+        self.is_failing.send_replace(false);
         self.indexed.send_replace(revision);
         Ok(())
     }
+}
+
+fn failing() -> Error {
+    Error::Unavailable("the search index cannot be written; the server's log has the cause".into())
 }
 
 fn still_indexing() -> Error {

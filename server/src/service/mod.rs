@@ -14,6 +14,7 @@ mod jobs;
 mod lineage;
 mod permission;
 mod projections;
+mod replica;
 mod reports;
 mod runs;
 mod schedule;
@@ -94,7 +95,8 @@ impl Service {
         if !self.is_announced.load(Ordering::Acquire) {
             return Err(Error::Unavailable("the server is starting".into()));
         }
-        let followed = self.projections.catch_up().await;
+        // Anybody may ask, so the cause is left to the log.
+        let followed = self.projections.confirm().await;
         followed.map_err(|_| Error::Unavailable("the database does not answer".into()))?;
         self.indexer.check_ready()
     }

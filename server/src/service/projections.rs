@@ -7,16 +7,19 @@ use std::time::{Duration, Instant};
 use catchment_graph::{FlowId, Graph};
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use tokio::sync::watch;
+use tokio::time::timeout;
 
 use super::auth::Accounts;
 use crate::api::Revision;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::store::log::{self, Topic};
 use crate::store::{Store, flows};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 /// What was heard longer ago than this may lack a revoked token, and is not trusted.
 const MAX_SILENCE: Duration = Duration::from_secs(2);
+/// A database behind a broken network gives no error, and is given up after this.
+const MAX_WAIT: Duration = Duration::from_secs(10);
 const FLOWS_PER_PAGE: usize = 2000;
 
 pub struct Projections {
@@ -25,7 +28,8 @@ pub struct Projections {
     accounts: RwLock<Arc<Accounts>>,
     progress: watch::Sender<Progress>,
     last_heard: Mutex<Instant>,
-    following: tokio::sync::Mutex<()>,
+    /// Held while following. It is true once the database was seen to go back.
+    following: tokio::sync::Mutex<bool>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -77,11 +81,20 @@ impl Projections {
 
     /// Fails if the database has not been heard from for a while.
     pub async fn accounts(self: &Arc<Self>) -> Result<Arc<Accounts>> {
-        let silence = self.last_heard.lock().elapsed();
-        if silence > MAX_SILENCE {
-            self.catch_up().await?;
+        if self.silence() > MAX_SILENCE {
+            self.confirm().await?;
         }
         Ok(self.accounts.read().clone())
+    }
+
+    /// How long ago this was last known to be up to date.
+    pub fn silence(&self) -> Duration {
+        self.last_heard.lock().elapsed()
+    }
+
+    /// Catches up, or gives up in good time.
+    pub async fn confirm(self: &Arc<Self>) -> Result<()> {
+        timeout(MAX_WAIT, self.catch_up()).await.map_err(silent)?
     }
 
     /// Applies all that has been committed.
@@ -92,10 +105,21 @@ impl Projections {
     }
 
     async fn follow(&self) -> Result<()> {
-        let _alone = self.following.lock().await;
+        let called = Instant::now();
+        let mut went_back = self.following.lock().await;
+        if *self.last_heard.lock() > called {
+            // Another caller has asked since, so any number of them share one query.
+            return Ok(());
+        }
         let (mut progress, mut db) = (self.progress(), self.store.read());
         let asked = Instant::now();
-        let head = log::head(&mut db).await?.revision;
+        let head = timeout(MAX_WAIT, log::head(&mut db)).await;
+        let head = head.map_err(silent)??.revision;
+        *went_back |= head < progress.revision;
+        if *went_back {
+            let cause = "the database went back to an earlier revision; restart this server";
+            return Err(Error::Unavailable(cause.into()));
+        }
         if head > progress.revision {
             for (topic, last) in log::topics(&mut db, progress.revision, head).await? {
                 match topic {
@@ -152,6 +176,10 @@ impl Projections {
         (topology.revision, topology.last_flow) = (revision, last_flow);
         Ok(())
     }
+}
+
+fn silent(_: tokio::time::error::Elapsed) -> Error {
+    Error::Unavailable("the database does not answer".into())
 }
 
 async fn poll(projections: Weak<Projections>) {

@@ -41,7 +41,7 @@ impl Service {
             let is_due = began
                 .get(&source.name)
                 .is_some_and(|&began| began <= due.max(0));
-            if is_due && self.claim(&source.name, due.max(0)).await.is_ok() {
+            if is_due && self.claim_sync(&source.name, due.max(0)).await.is_ok() {
                 tokio::spawn(self.clone().sync(system(), source));
             }
         }

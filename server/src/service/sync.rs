@@ -29,7 +29,7 @@ impl Service {
         if source.settings.url.is_none() {
             return Err(Error::Invalid(format!("the source {name} has no url")));
         }
-        self.claim(&name, i64::MAX).await?;
+        self.claim_sync(&name, i64::MAX).await?;
         // In a task of its own, a caller that hangs up can't stop it halfway.
         let result = tokio::spawn(self.clone().sync(caller.clone(), source)).await??;
         match result.error {
@@ -39,13 +39,13 @@ impl Service {
     }
 
     pub(super) async fn forget_catalog(&self, caller: &Account, source: &str) -> Result<()> {
-        self.claim(source, i64::MAX).await?;
+        self.claim_sync(source, i64::MAX).await?;
         self.remove(caller, source, self.synced_tables(source).await?)
             .await
     }
 
     /// Fails if a sync is under way on any replica, or one began after `due`.
-    pub(super) async fn claim(&self, source: &str, due: i64) -> Result<()> {
+    pub(super) async fn claim_sync(&self, source: &str, due: i64) -> Result<()> {
         let (mut db, now) = (self.store.begin().await?, Timestamp::now().as_microsecond());
         if !sources::claim(&mut db, source, now, due, end_of_claim()).await? {
             return Err(Error::Conflict(format!(

@@ -3,7 +3,9 @@
 
 pub mod accounts;
 pub mod assets;
+pub mod backup;
 pub mod blob;
+pub mod claims;
 pub mod events;
 pub mod flows;
 pub mod jobs;
@@ -20,15 +22,21 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use sqlx::migrate::MigrateError;
+use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, PgPool, SqlitePool};
+use sqlx::{ConnectOptions, Connection, PgPool, SqlitePool};
 
 use crate::error::Result;
 pub use sql::{Db, Sql, Value, insert, sql};
 
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(10);
+const SQLITE_FILE: &str = "catchment.db";
+const SQLITE_PAGE_SIZE: u32 = 8192;
+static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
+static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
+/// A replica that freezes or is cut off while it holds the head must not keep it for good.
+const BEGIN_POSTGRES: &str = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '2min'";
 
 #[derive(Clone)]
 pub enum Store {
@@ -44,16 +52,12 @@ impl Store {
     pub async fn open(folder: &Path, url: Option<&str>) -> anyhow::Result<Self> {
         let store = match url {
             Some(url) => Self::connect_postgres(url).await?,
-            None => Self::open_sqlite(&folder.join("catchment.db")).await?,
+            None => Self::open_sqlite(&folder.join(SQLITE_FILE)).await?,
         };
-        let migrated = match &store {
-            Self::Sqlite { writer, .. } => sqlx::migrate!("migrations/sqlite").run(writer).await,
-            Self::Postgres(pool) => sqlx::migrate!("migrations/postgres").run(pool).await,
-        };
-        if let Err(MigrateError::VersionMissing(_) | MigrateError::VersionMismatch(_)) = migrated {
-            bail!("the database was written by a version of Catchment that this one can't read");
-        }
-        migrated.context("cannot migrate the database")?;
+        migrated(match &store {
+            Self::Sqlite { writer, .. } => SQLITE_MIGRATIONS.run(writer).await,
+            Self::Postgres(pool) => POSTGRES_MIGRATIONS.run(pool).await,
+        })?;
         log::create_head(store.begin().await?).await?;
         Ok(store)
     }
@@ -62,7 +66,7 @@ impl Store {
         let options = SqliteConnectOptions::new()
             .filename(file)
             .create_if_missing(true)
-            .page_size(8192)
+            .page_size(SQLITE_PAGE_SIZE)
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Full)
             .disable_statement_logging();
@@ -74,7 +78,8 @@ impl Store {
         };
         let for_writing = (options.clone())
             .pragma("cache_size", "-65536")
-            .pragma("wal_autocheckpoint", "4096");
+            .pragma("wal_autocheckpoint", "4096")
+            .pragma("journal_size_limit", "67108864");
         let writer = pool(1).connect_with(for_writing).await;
         Ok(Self::Sqlite {
             writer: writer.with_context(|| format!("cannot open {}", file.display()))?,
@@ -83,17 +88,20 @@ impl Store {
     }
 
     async fn connect_postgres(url: &str) -> anyhow::Result<Self> {
-        if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
-            bail!("--database takes a postgres:// URL; without it, SQLite is used");
-        }
-        let options: PgConnectOptions = url.parse().context("the database's URL is not valid")?;
-        let options = options.disable_statement_logging();
-        // A pool would retry until it times out, and hide the cause.
-        let first = options.connect().await;
-        first.context("cannot connect to PostgreSQL")?;
+        let options = postgres_options(url).await?;
         let pool = PgPoolOptions::new()
             .max_connections(10)
-            .acquire_timeout(ACQUIRE_TIMEOUT);
+            .acquire_timeout(ACQUIRE_TIMEOUT)
+            // A connection that has just answered need not cost another round trip.
+            .test_before_acquire(false)
+            .before_acquire(|connection, seen| {
+                Box::pin(async move {
+                    if seen.idle_for > Duration::from_millis(100) {
+                        connection.ping().await?;
+                    }
+                    Ok(true)
+                })
+            });
         Ok(Self::Postgres(pool.connect_lazy_with(options)))
     }
 
@@ -111,7 +119,7 @@ impl Store {
             Self::Sqlite { writer, .. } => {
                 Db::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
             }
-            Self::Postgres(pool) => Db::PostgresTransaction(pool.begin().await?),
+            Self::Postgres(pool) => Db::PostgresTransaction(pool.begin_with(BEGIN_POSTGRES).await?),
         })
     }
 
@@ -124,6 +132,30 @@ impl Store {
             Self::Postgres(pool) => pool.close().await,
         }
     }
+}
+
+/// Reads the URL, and tries it once: a pool would retry until it times out, and hide the cause.
+async fn postgres_options(url: &str) -> anyhow::Result<PgConnectOptions> {
+    if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
+        bail!("--database takes a postgres:// URL; without it, SQLite is used");
+    }
+    let options: PgConnectOptions = url.parse().context("the database's URL is not valid")?;
+    let options = options.disable_statement_logging();
+    let first =
+        async { anyhow::Ok(tokio::time::timeout(ACQUIRE_TIMEOUT, options.connect()).await??) };
+    first
+        .await
+        .context("cannot connect to PostgreSQL")?
+        .close()
+        .await?;
+    Ok(options)
+}
+
+fn migrated(outcome: Result<(), MigrateError>) -> anyhow::Result<()> {
+    if let Err(MigrateError::VersionMissing(_) | MigrateError::VersionMismatch(_)) = outcome {
+        bail!("the database was written by a version of Catchment that this one can't read");
+    }
+    outcome.context("cannot migrate the database")
 }
 
 /// Lets enums be bound, displayed, and read with `#[sqlx(try_from = "String")]`, by serde's names.

@@ -68,6 +68,8 @@ impl SearchIndex {
             Err(TantivyError::LockFailure(..)) => return Err(Error::Locked),
             writer => writer?,
         };
+        // A commit that was cut short leaves files under names that the next one may need.
+        writer.garbage_collect_files().wait()?;
         let reader = index.reader_builder().reload_policy(ReloadPolicy::Manual);
         Ok(Self {
             fields: Fields::build().1,
@@ -105,6 +107,16 @@ impl SearchIndex {
         commit.commit()?;
         self.reader.reload()?;
         self.revision.store(revision, Ordering::Release);
+        Ok(())
+    }
+
+    /// Drops the updates since the last commit. After a failure, the index takes none until this.
+    pub fn roll_back(&self) -> Result<(), Error> {
+        let mut writer = self.writer();
+        // A rollback that can't read these leaves the writer unusable for good.
+        writer.index().load_metas()?;
+        writer.rollback()?;
+        writer.garbage_collect_files().wait()?;
         Ok(())
     }
 

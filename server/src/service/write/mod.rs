@@ -57,6 +57,10 @@ impl Writer {
         Ok(Self(sender))
     }
 
+    pub fn waiting(&self) -> usize {
+        MAX_WAITING - self.0.capacity()
+    }
+
     pub async fn submit(&self, actor: String, change: Change) -> Result<Receipt> {
         let (reply, receipt) = oneshot::channel();
         let request = Request {

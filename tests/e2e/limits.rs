@@ -1,0 +1,138 @@
+//! Overload, and clients that are slow.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::harness::{Api, Server};
+use crate::operations::eventually;
+
+pub fn server_with(options: &[&str]) -> Server {
+    let mut server = Server::start();
+    server.restart_with(server.command().args(options));
+    server
+}
+
+pub fn connect(api: &Api) -> TcpStream {
+    let stream = TcpStream::connect(api.url.strip_prefix("http://").unwrap()).unwrap();
+    let patience = Some(Duration::from_secs(60));
+    stream.set_read_timeout(patience).unwrap();
+    stream
+}
+
+/// Sends the head of a job's request, and `sent` of its `length` bytes, which are spaces.
+pub fn begin_upload(api: &Api, sent: usize, length: usize) -> TcpStream {
+    let (mut stream, token) = (connect(api), api.token.as_ref().unwrap());
+    let head = format!(
+        "POST /api/v1/jobs HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\
+         Authorization: Bearer {token}\r\nContent-Length: {length}\r\n\r\n"
+    );
+    stream.write_all(head.as_bytes()).unwrap();
+    stream.write_all(&vec![b' '; sent]).unwrap();
+    stream
+}
+
+/// All that the server says until it closes the connection.
+pub fn rest_of(mut stream: TcpStream) -> String {
+    let mut text = String::new();
+    stream.read_to_string(&mut text).unwrap();
+    text
+}
+
+pub fn metric(api: &Api, name: &str) -> f64 {
+    let text = api.get("/metrics");
+    let prefix = format!("catchment_{name} ");
+    let mut lines = text.as_str().unwrap().lines();
+    let value = lines.find_map(|line| line.strip_prefix(&prefix));
+    value.map_or(0.0, |value| value.parse().unwrap())
+}
+
+#[test]
+fn slow_clients_hold_up_nobody() {
+    let server = server_with(&["--max-requests=1", "--max-connections=8"]);
+    let oldest = connect(&server);
+    let _silent: Vec<_> = (0..20).map(|_| connect(&server)).collect();
+    let _stalled = begin_upload(&server, 100_000, 200_000);
+    eventually(|| {
+        metric(&server, "http_buffered_bytes") > 0.0
+            && metric(&server, "http_requests_at_work") == 0.0
+    });
+    server.submit("t", "create table t (a int)");
+    server.get("/api/v1/assets/dw.t");
+    assert_eq!(rest_of(oldest), "");
+    assert!(metric(&server, "http_connections") <= 8.0);
+}
+
+#[test]
+fn a_client_that_stalls_is_cut_off() {
+    let server = server_with(&["--client-timeout=1"]);
+    let mut half_a_head = connect(&server);
+    half_a_head.write_all(b"GET /healthz HT").unwrap();
+    let reply = rest_of(begin_upload(&server, 10, 100));
+    assert!(reply.starts_with("HTTP/1.1 408"), "{reply}");
+    assert!(reply.contains("too slowly"), "{reply}");
+    assert!(!rest_of(half_a_head).contains("200 OK"));
+}
+
+#[test]
+fn large_bodies_and_replies_share_a_budget_that_small_ones_escape() {
+    let server = server_with(&["--max-buffered=1"]);
+    let padded = |bytes| json!({"name": "j", "sql": format!("select 1{}", " ".repeat(bytes))});
+    let post = |bytes| server.call("POST", "/api/v1/jobs", padded(bytes));
+    post(300_000).ok();
+    post(20 << 20).refused(413, "--max-buffered");
+
+    let hog = begin_upload(&server, 1_000_000, 1_000_001);
+    eventually(|| metric(&server, "http_buffered_bytes") == 1_000_000.0 - 65_536.0);
+    let refused = post(300_000);
+    assert_eq!(refused.headers["retry-after"], "1");
+    refused.refused(503, "large bodies");
+    let page = || server.try_get("/api/v1/jobs/default/j");
+    page().refused(503, "large bodies and replies");
+    server.submit("small", "create table t (a int)");
+
+    drop(hog);
+    eventually(|| metric(&server, "http_buffered_bytes") == 0.0);
+    page().ok();
+    eventually(|| metric(&server, "http_buffered_bytes") == 0.0);
+}
+
+#[test]
+fn overload_gets_503_while_the_server_stays_observable() {
+    let server = server_with(&["--max-requests=1"]);
+    let lock = server.lock_head();
+    std::thread::scope(|scope| {
+        let write = scope.spawn(|| server.submit("t", "create table t (a int)"));
+        eventually(|| {
+            metric(&server, "http_requests_at_work") == 1.0 && {
+                std::thread::sleep(Duration::from_millis(300));
+                metric(&server, "http_requests_at_work") == 1.0
+            }
+        });
+        let refused = server.try_get("/api/v1/me");
+        assert_eq!(server.get("/readyz"), "ready\n");
+        drop(lock);
+        write.join().unwrap();
+        assert_eq!(refused.headers["retry-after"], "1");
+        refused.refused(503, "too many requests");
+    });
+    server.get("/api/v1/assets/dw.t");
+}
+
+#[test]
+fn deep_json_and_long_heads_are_refused() {
+    let server = Server::start();
+    let deep = format!(r#"{{"project": "p", "jobs": {}"#, "[".repeat(100_000));
+    let reply = server.send(
+        server.request("POST", "/api/v1/jobs/batch"),
+        deep.as_bytes(),
+    );
+    reply.unwrap().refused(400, "JSON");
+
+    let mut stream = connect(&server);
+    let head = format!("GET / HTTP/1.1\r\nCookie: {}\r\n\r\n", "x".repeat(200_000));
+    stream.write_all(head.as_bytes()).unwrap();
+    assert!(rest_of(stream).starts_with("HTTP/1.1 431"));
+}
