@@ -1,5 +1,7 @@
 //! The one error type of the store, the use cases and the routes.
 
+use sqlx::postgres::{PgDatabaseError, PgSeverity};
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Each message is shown to the caller, except that of `Internal`, which is logged.
@@ -39,10 +41,7 @@ impl From<sqlx::Error> for Error {
                 Self::Unavailable(format!("the database does not answer: {error}"))
             }
             sqlx::Error::Database(ref refusal) => match passing_cause(&**refusal) {
-                Some(cause) => {
-                    tracing::error!(%error, "{cause}");
-                    Self::Unavailable(cause.into())
-                }
+                Some(cause) => Self::Unavailable(format!("{cause}: {}", refusal.message())),
                 None => Self::internal(error),
             },
             _ => Self::internal(error),
@@ -68,11 +67,14 @@ fn passing_cause(error: &dyn sqlx::error::DatabaseError) -> Option<&'static str>
             _ => None,
         };
     }
+    let severity = error.try_downcast_ref::<PgDatabaseError>()?.severity();
     match (&*code, code.get(..2)?) {
+        _ if matches!(severity, PgSeverity::Fatal | PgSeverity::Panic) => {
+            Some("the database refused or ended the connection")
+        }
         ("53100", _) => Some(FULL),
         ("25006", _) => Some("the database is read-only"),
-        ("55P03", _) | (_, "53") => Some(BUSY),
-        ("25P03", _) | (_, "08" | "57") => Some("the database ended the connection"),
+        ("55P03", _) | (_, "53" | "57") => Some(BUSY),
         (_, "58") => Some(FAILING),
         _ => None,
     }

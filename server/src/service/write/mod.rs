@@ -110,6 +110,9 @@ impl Worker {
                 receipts.into_iter().map(reply).collect()
             }
             Err(error) if group.len() == 1 || matches!(error, Error::Unavailable(_)) => {
+                if let Error::Unavailable(cause) = &error {
+                    tracing::error!(cause, "cannot write");
+                }
                 group.iter().map(|_| Err(error.clone())).collect()
             }
             Err(_) => {
