@@ -818,12 +818,18 @@ paths:
     get:
       tags:
       - runs
-      summary: Lists the runs of one job, or of all.
+      summary: Lists the runs of one job, of those that write a dataset, or of all.
       operationId: list_runs
       parameters:
       - name: job
         in: query
-        description: A job's name. Without it, the runs of all jobs are listed.
+        description: A job's name. Without it or `asset`, the runs of all jobs are listed.
+        required: false
+        schema:
+          type: string
+      - name: asset
+        in: query
+        description: A dataset, for the runs of all the jobs that write it.
         required: false
         schema:
           type: string
@@ -924,6 +930,36 @@ paths:
         - admin
         - steward
         - hook
+  /api/v1/runs/latest:
+    post:
+      tags:
+      - runs
+      summary: The latest run that wrote each of many datasets.
+      operationId: latest_runs
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LatestRunsRequest'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LatestRuns'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
   /api/v1/search:
     get:
       tags:
@@ -2195,6 +2231,37 @@ components:
         version:
           type: integer
           format: int64
+    LatestRun:
+      type: object
+      description: The latest run of any job that writes a dataset.
+      required:
+      - asset
+      - run
+      properties:
+        asset:
+          type: string
+        run:
+          $ref: '#/components/schemas/Run'
+    LatestRuns:
+      type: object
+      description: In order of name. Datasets without a run are left out.
+      required:
+      - runs
+      properties:
+        runs:
+          type: array
+          items:
+            $ref: '#/components/schemas/LatestRun'
+    LatestRunsRequest:
+      type: object
+      required:
+      - assets
+      properties:
+        assets:
+          type: array
+          items:
+            type: string
+          description: Up to 1,000 datasets.
     Lineage:
       type: object
       required:
@@ -2486,6 +2553,9 @@ components:
         id:
           type: string
           description: Unique among all runs, such as a UUID.
+        is_final:
+          type: boolean
+          description: Its state, end and message replace those of reports without this mark, as a retry's do.
         job:
           type: string
           description: A job's name or alias, or the path at which its file is deployed.

@@ -167,27 +167,36 @@ CREATE TABLE job_names (
 );
 CREATE INDEX job_names_by_key ON job_names (job_key);
 
+-- Each name under which runs have been reported. The id is a hash of job and project.
+CREATE TABLE run_names (
+    id BIGINT PRIMARY KEY,
+    job_key TEXT COLLATE "C" NOT NULL,
+    job TEXT COLLATE "C" NOT NULL,
+    project TEXT COLLATE "C"
+);
+CREATE INDEX run_names_by_key ON run_names (job_key);
+
 CREATE TABLE runs (
     id TEXT COLLATE "C" PRIMARY KEY,
-    job_key TEXT COLLATE "C" NOT NULL,
+    name_id BIGINT NOT NULL,
     time BIGINT NOT NULL,
     report TEXT COLLATE "C" NOT NULL
 );
-CREATE INDEX runs_by_job ON runs (job_key, time, id);
+CREATE INDEX runs_by_name ON runs (name_id, time, id);
 CREATE INDEX runs_by_time ON runs (time, id);
 
 -- What the events of a reported job's latest runs said. The job is made from these.
+-- The id is a hash of all but the time, so events that say the same share a row.
 CREATE TABLE observations (
+    id TEXT COLLATE "C" PRIMARY KEY,
     project TEXT COLLATE "C" NOT NULL,
     name TEXT COLLATE "C" NOT NULL,
     run TEXT COLLATE "C" NOT NULL,
-    digest TEXT COLLATE "C" NOT NULL,
     time BIGINT NOT NULL,
     is_complete BIGINT NOT NULL,
-    has_facts BIGINT NOT NULL,
-    facts BYTEA NOT NULL,
-    PRIMARY KEY (project, name, run, digest)
+    facts BYTEA
 );
+CREATE INDEX observations_by_job ON observations (project, name);
 
 -- A plain query has a row for each dataset, with no column's name, and one for each column.
 CREATE TABLE usage (

@@ -167,27 +167,36 @@ CREATE TABLE job_names (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX job_names_by_key ON job_names (job_key);
 
+-- Each name under which runs have been reported. The id is a hash of job and project.
+CREATE TABLE run_names (
+    id INTEGER PRIMARY KEY,
+    job_key TEXT NOT NULL,
+    job TEXT NOT NULL,
+    project TEXT
+) STRICT;
+CREATE INDEX run_names_by_key ON run_names (job_key);
+
 CREATE TABLE runs (
     id TEXT PRIMARY KEY,
-    job_key TEXT NOT NULL,
+    name_id INTEGER NOT NULL,
     time INTEGER NOT NULL,
     report TEXT NOT NULL
 ) STRICT;
-CREATE INDEX runs_by_job ON runs (job_key, time, id);
+CREATE INDEX runs_by_name ON runs (name_id, time, id);
 CREATE INDEX runs_by_time ON runs (time, id);
 
 -- What the events of a reported job's latest runs said. The job is made from these.
+-- The id is a hash of all but the time, so events that say the same share a row.
 CREATE TABLE observations (
+    id TEXT PRIMARY KEY,
     project TEXT NOT NULL,
     name TEXT NOT NULL,
     run TEXT NOT NULL,
-    digest TEXT NOT NULL,
     time INTEGER NOT NULL,
     is_complete INTEGER NOT NULL,
-    has_facts INTEGER NOT NULL,
-    facts BLOB NOT NULL,
-    PRIMARY KEY (project, name, run, digest)
+    facts BLOB
 ) STRICT;
+CREATE INDEX observations_by_job ON observations (project, name);
 
 -- A plain query has a row for each dataset, with no column's name, and one for each column.
 CREATE TABLE usage (

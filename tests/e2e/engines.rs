@@ -122,3 +122,71 @@ fn lineage_follows_an_alias_that_comes_later() {
         ["crm:sales.doubled.twice > dw.totals.total"]
     );
 }
+
+/// Each edge is a source, if Hive names one, and a target.
+fn hive_line(second: i64, query: &str, edges: &[(Option<&str>, &str)]) -> String {
+    let mut vertices = Vec::new();
+    let mut vertex = |name: &str| {
+        let id = vertices.len();
+        vertices.push(json!({"id": id, "vertexType": "COLUMN", "vertexId": name}));
+        id
+    };
+    let edges = Vec::from_iter(edges.iter().map(|&(source, target)| {
+        let sources = Vec::from_iter(source.map(&mut vertex));
+        json!({"sources": sources, "targets": [vertex(target)], "edgeType": "PROJECTION"})
+    }));
+    let line =
+        json!({"timestamp": second, "queryText": query, "edges": edges, "vertices": vertices});
+    format!("{line}\n")
+}
+
+#[test]
+fn hives_temporary_tables_views_and_multiple_inserts_invent_nothing() {
+    let server = Server::start();
+    let both = [(Some("dw.a.x"), "dw.c.x"), (Some("dw.b.x"), "dw.d.x")];
+    let log = [
+        hive_line(
+            1,
+            "CREATE  TEMPORARY TABLE t AS …",
+            &[(Some("dw.a.x"), "dw.t.x")],
+        ),
+        hive_line(2, "insert into e select x from t", &[(None, "dw.e.x")]),
+        hive_line(4, "alter view v as …", &[(Some("dw.b.x"), "dw.v.x")]),
+        hive_line(3, "create view v as …", &[(Some("dw.a.x"), "dw.v.x")]),
+        hive_line(5, "from a join b insert … insert …", &both),
+    ];
+    send_log_twice(&server, "hive", &log.concat());
+    assert!(!server.datasets().contains("dw.t"));
+    assert_eq!(server.edges("dw.v.x"), ["dw.b.x > dw.v.x"]);
+    assert_eq!(server.edges("dw.d"), ["dw.b > dw.d"]);
+    let partial = each(&server.get("/api/v1/jobs?status=partial")["jobs"], "name");
+    assert!(matches!(&partial[..], [job] if job.starts_with("write dw.e ")));
+}
+
+#[test]
+fn hives_edges_for_statistics_are_dropped_and_those_of_windows_are_approximate() {
+    let server = Server::start();
+    let line = |target, expression: &str| {
+        let line = hive_line(1, target, &[(Some("dw.a.x"), target)]);
+        let field = format!(r#""expression":"{expression}","edgeType""#);
+        line.replace(r#""edgeType""#, &field)
+    };
+    let log = line("dw.s.x", "compute_stats(dw.a.x, 'hll')")
+        + &line("dw.w.x", "(tok_function rank (tok_windowspec))");
+    send_log_twice(&server, "hive", &log);
+    assert_eq!(
+        server.edges("dw.a.x&direction=downstream"),
+        ["dw.a.x > dw.w.x"]
+    );
+    let edges = server.get("/api/v1/lineage?asset=dw.w.x")["edges"].to_string();
+    assert!(edges.contains("approximate"), "{edges}");
+}
+
+#[test]
+fn a_local_folder_of_kyuubis_is_a_path() {
+    let server = Server::start();
+    let log = include_str!("../samples/kyuubi.jsonl").replace("hdfs://namenode:8020", "file:");
+    send_log_twice(&server, "kyuubi", &log);
+    let paths = &server.get("/api/v1/assets?kind=path")["assets"];
+    assert!(matches!(&each(paths, "name")[..], [path] if path.ends_with("/export/totals")));
+}

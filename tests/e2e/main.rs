@@ -10,6 +10,7 @@ mod database;
 mod engines;
 mod faults;
 mod harness;
+mod hook_secrets;
 mod identity;
 mod ingest;
 mod jobs;

@@ -75,6 +75,23 @@ fn a_spark_event_names_tables_by_their_symlinks() {
 }
 
 #[test]
+fn flinks_topics_stay_topics() {
+    let server = Server::start();
+    let topic = |name: &str| {
+        let table = json!({"namespace": "kafka://b", "name": "flink.db.t", "type": "TABLE"});
+        let facets = json!({"symlinks": {"identifiers": [table]}});
+        json!([{"namespace": "kafka://b", "name": name, "facets": facets}])
+    };
+    let mut event = event(1, "START", 1, &[], &[]);
+    (event["inputs"], event["outputs"]) = (topic("clicks"), topic("visits"));
+    server.post("/api/v1/lineage", event);
+    assert_eq!(
+        server.edges("kafka:visits"),
+        ["kafka:clicks > kafka:visits"]
+    );
+}
+
+#[test]
 fn ddl_goes_before_a_runs_schema_and_claims_its_path() {
     let server = Server::start();
     let mut event = spark_event();
@@ -156,6 +173,25 @@ fn sql_is_analysed_and_other_dates_store_only_the_run() {
     server.post("/api/v1/lineage", model);
     assert_eq!(server.edges("dw.model.z"), ["dw.a.x > dw.model.z"]);
     assert!(server.edges("dw.b.y").is_empty());
+}
+
+#[test]
+fn a_dbt_models_sql_goes_before_its_column_lineage_if_it_can_be_read() {
+    let server = Server::start();
+    server.submit("ddl", "create table a (x string, y string)");
+    let send = |run, query: &str| {
+        let mut event = event(run, "COMPLETE", run, &["dw.a"], &["dw.model"]);
+        event["job"]["facets"] =
+            json!({"jobType": {"integration": "DBT"}, "sql": {"query": query}});
+        let fields =
+            json!({"z": {"inputFields": [{"namespace": HIVE, "name": "dw.a", "field": "y"}]}});
+        event["outputs"][0]["facets"] = json!({"columnLineage": {"fields": fields}});
+        server.post("/api/v1/lineage", event);
+        assert_eq!(server.edges("dw.model.z"), ["dw.a.y > dw.model.z"]);
+        each(&server.get("/api/v1/assets/dw.model")["columns"], "name")
+    };
+    assert_eq!(send(1, "select *, y as z from dw.a"), ["x", "y", "z"]);
+    assert_eq!(send(2, "select (( from"), ["z"]);
 }
 
 #[test]

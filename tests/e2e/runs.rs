@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{Api, Server, catchment, each};
+use crate::harness::{Api, PASSWORD, Process, Server, catchment, each};
 
 const SCRIPT: &str = r#"day=$(date -d "-1 day" +%F)
 hive -e "create table if not exists dw.a (x string) partitioned by (dt string);
@@ -92,6 +92,86 @@ fn azkabans_callbacks_count_once_in_any_order() {
 }
 
 #[test]
+fn an_azkaban_job_that_is_tried_again_ends_as_its_last_attempt() {
+    let server = Server::start();
+    ingest_project(&server);
+    let callbacks = [
+        ("running", 1),
+        ("failed", 2),
+        ("running", 3),
+        ("succeeded", 4),
+    ];
+    let mut random = fastrand::Rng::with_seed(4);
+    for execution in 0..6 {
+        let mut sent = [callbacks, callbacks].concat();
+        random.shuffle(&mut sent);
+        for (status, minute) in sent {
+            let path = azkaban(status).replace("=7", &format!("={execution}"));
+            let request = server.request("GET", &path.replace("daily", "daily:inner"));
+            let date = format!("Thu, 02 May 2024 03:0{minute}:00 GMT");
+            server.send(request.header("date", date), &[]).unwrap().ok();
+        }
+    }
+    let runs = runs_of_load(&server);
+    assert_eq!(each(&runs, "state"), ["succeeded"; 6]);
+    assert_eq!(each(&runs, "started_at"), ["2024-05-02T03:01:00Z"; 6]);
+    assert_eq!(each(&runs, "ended_at"), ["2024-05-02T03:04:00Z"; 6]);
+}
+
+#[test]
+fn runs_are_found_by_job_and_by_dataset_and_take_no_revision() {
+    let server = Server::start();
+    for layer in ["ods", "dwd"] {
+        let sql = format!("create table {layer} as select x from raw");
+        server.submit(&format!("{layer}/load.sql"), &sql);
+    }
+    let revision = server.get("/api/v1/summary")["revision"].clone();
+    std::thread::scope(|scope| {
+        for minute in 0..30 {
+            let job = if minute < 2 { "ods" } else { "dwd" };
+            let run = json!({
+                "id": minute.to_string(), "job": format!("/opt/{job}/load.sql"),
+                "state": "succeeded", "ended_at": format!("2024-05-02T03:{minute:02}:00Z"),
+            });
+            let api = server.clone();
+            scope.spawn(move || api.post("/api/v1/runs", run));
+        }
+    });
+    assert_eq!(server.get("/api/v1/summary")["revision"], revision);
+    let ids = |query: &str| each(&server.get(&format!("/api/v1/runs?{query}"))["runs"], "id");
+    assert_eq!(ids("job=ods/load.sql&limit=1"), ["1"]);
+    assert_eq!(ids("asset=dw.ods"), ["1", "0"]);
+    assert_eq!(ids("asset=dw.dwd.x").len(), 28);
+    assert!(ids("asset=dw.raw").is_empty());
+
+    let assets = json!({"assets": ["dw.raw", "dw.ods", "dw.dwd", "dw.absent"]});
+    let latest = &server.post("/api/v1/runs/latest", assets)["runs"];
+    assert_eq!(each(latest, "asset"), ["dw.dwd", "dw.ods"]);
+    assert_eq!(
+        [&latest[0]["run"]["id"], &latest[1]["run"]["id"]],
+        ["29", "1"]
+    );
+}
+
+#[test]
+fn the_demo_has_last_months_runs_and_usage() {
+    let mut command = catchment();
+    command.args(["demo", "--listen", "127.0.0.1:0"]);
+    let data = TempDir::new().unwrap();
+    command.arg("--data").arg(data.path());
+    let demo = Process::start(command.env("CATCHMENT_ADMIN_PASSWORD", PASSWORD));
+    let api = Api::anonymous(&demo.url).sign_in("admin", PASSWORD);
+    let runs = api.all("/api/v1/runs?limit=1000", "runs", "after");
+    assert!(runs.iter().all(|run| run["jobs"][0]["project"] == "shop"));
+    assert!(runs.iter().any(|run| run["state"] == "failed"));
+    let run = &api.get("/api/v1/runs?asset=shop.ads_gmv_daycount")["runs"][0];
+    let partition = format!("dt={}", run["date"].as_str().unwrap());
+    assert_eq!(run["writes"][0]["partition"], partition);
+    let usage = api.get("/api/v1/usage?asset=shop.ods_user_info.id_card");
+    assert_eq!(each(&usage["readers"], "user"), ["marketing", "support"]);
+}
+
+#[test]
 fn dolphinschedulers_alerts_are_runs_of_tasks_or_workflows() {
     let server = Server::start();
     ingest_project(&server);
@@ -100,10 +180,10 @@ fn dolphinschedulers_alerts_are_runs_of_tasks_or_workflows() {
         "processStartTime": "2024-05-02 03:00:00", "processEndTime": "2024-05-02 03:10:00",
     }]);
     let failure = json!([{
-        "workflowInstanceId": 9, "workflowInstanceName": "daily-3-20240503030000456",
+        "workflowInstanceId": 9, "workflowInstanceName": "daily-20240503030000456",
         "taskName": "load", "taskState": "FAILURE", "taskEndTime": "2024-05-03 03:01:00",
     }]);
-    let test = json!([{"message": "a test"}]);
+    let test = json!([{"message": "a test"}, {"taskName": "check", "state": 2}]);
     for message in [&failure, &success, &test, &failure] {
         let alert = json!({"title": "alert", "content": message.to_string()});
         server.post(

@@ -2,10 +2,10 @@ import glob
 import os
 import shutil
 import signal
+import sysconfig
 import tempfile
 from pathlib import Path
 
-import pyspark
 import pytest
 from catchment import ADMIN_PASSWORD, DATABASE_PASSWORD, PORT, Catchment
 from processes import run, serving, wait_for
@@ -30,7 +30,7 @@ def server(tmp_path):
 
 @pytest.fixture(scope="module")
 def postgres():
-    """Runs SQL in the database `shop`. Over TCP, `reader` has a password and `ticketed` Kerberos."""
+    """Runs SQL in the database `shop`. `reader` has a password, and `ticketed` Kerberos."""
     binaries = Path(max(glob.glob("/usr/lib/postgresql/*/bin")))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -76,7 +76,7 @@ def metastore(tmp_path_factory):
         f"hive.metastore.warehouse.dir={folder}/warehouse",
     ]
     command = ["java", "-Xmx1g", "-XX:TieredStopAtLevel=1", "-Dhive.async.log.enabled=false"]
-    command += ["-cp", f"{Path(pyspark.__file__).parent}/jars/*"]
+    command += ["-cp", f"{sysconfig.get_path('purelib')}/pyspark/jars/*"]
     command += ["org.apache.hadoop.hive.metastore.HiveMetaStore", "-p", "23083"]
     for setting in settings:
         command += ["--hiveconf", setting]

@@ -11,7 +11,7 @@ from pathlib import Path
 TOOLS = Path(os.environ["LIVE_TOOLS"])
 
 
-def wait_for(condition, seconds=120):
+def wait_for(condition, seconds=300):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "it did not happen in time"

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Tests hooks and live catalogs against the real systems, which it installs and starts.
+# Tests Catchment against the real systems, which it installs in $LIVE_TOOLS and starts.
 #
-#   tests/live/run.sh [quick | trino | pipelines] [pytest's options]
+#   tests/live/run.sh [SUITE] [pytest's options]
 #
 # It needs Debian and root, and micromamba for Trino. The tests run in a network namespace that has
-# only loopback, because the Hive Metastore listens on every interface.
+# only loopback, so their ports are free, and a Hive Metastore's is open to nobody else.
 set -euo pipefail
 
 suite=${1:-quick}
@@ -21,46 +21,75 @@ debian() {
     fi
 }
 
+# Installs packages in the Python environment of this name, unless that has been done.
 python_environment() {
     local folder=$LIVE_TOOLS/$1
     shift
-    if [[ $(cat "$folder/installed" 2>/dev/null) != "$*" ]]; then
-        python3 -m venv "$folder"
+    if ! grep -qsxF -- "$*" "$folder/installed"; then
+        [[ -d $folder ]] || python3 -m venv "$folder"
         "$folder/bin/pip" install --quiet --no-compile --disable-pip-version-check "$@"
-        echo "$*" >"$folder/installed"
+        echo "$*" >>"$folder/installed"
     fi
 }
 
-case $suite in
-quick) tests=(test_databases.py test_metastore.py test_openlineage_python.py) ;;
-trino)
-    tests=(test_trino.py)
+needs_postgres() {
+    compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || debian postgresql
+}
+
+needs_mariadb() {
+    debian mariadb-server-core mariadb-client-core
+}
+
+needs_metastore() {
+    command -v java >/dev/null || debian default-jre-headless
+    python_environment tests pyspark==3.5.10 pymetastore==0.4.2
+}
+
+needs_trino() {
     [[ -x $LIVE_TOOLS/trino/bin/trino-server ]] ||
         micromamba create -y -q -p "$LIVE_TOOLS/trino" -c conda-forge trino-server=434
+}
+
+case $suite in
+quick)
+    tests=(test_databases.py test_openlineage_python.py)
+    needs_postgres
+    needs_mariadb
+    python_environment tests openlineage-python==1.56.0
+    ;;
+metastore)
+    tests=(test_metastore.py)
+    needs_metastore
+    ;;
+trino)
+    tests=(test_trino.py)
+    needs_metastore
+    needs_trino
     ;;
 pipelines)
     tests=(test_pipelines.py)
+    needs_postgres
     python_environment airflow apache-airflow==3.4.1 apache-airflow-providers-openlineage==2.20.3 \
         apache-airflow-providers-postgres
     python_environment dbt openlineage-dbt==1.54.0 dbt-postgres 'dbt-core<1.12'
     ;;
 *)
-    echo "usage: $0 [quick | trino | pipelines] [pytest's options]" >&2
+    echo "There is no suite $suite. Those in $0 are:" >&2
+    sed -n 's/^\([a-z_-]*\))$/  \1/p' "$0" >&2
     exit 2
     ;;
 esac
 
-debian iproute2 mariadb-server
-command -v java >/dev/null || debian default-jre-headless
-compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || debian postgresql
-python_environment tests pytest requests pyspark==3.5.10 pymetastore==0.4.2 openlineage-python==1.56.0
+debian iproute2
+python_environment tests pytest requests
 
 if [[ -z ${CATCHMENT_BINARY:-} ]]; then
     cargo build --manifest-path "$root/Cargo.toml" --locked
-    export CATCHMENT_BINARY=$root/target/debug/catchment
+    CATCHMENT_BINARY=$root/target/debug/catchment
 fi
+CATCHMENT_BINARY=$(realpath "$CATCHMENT_BINARY")
+export CATCHMENT_BINARY PYTHONPYCACHEPREFIX=$LIVE_TOOLS/pycache
 
 cd "$here"
-export PYTHONDONTWRITEBYTECODE=1
 exec unshare --net sh -c 'ip link set lo up && exec "$@"' sh \
     "$LIVE_TOOLS/tests/bin/pytest" -q -p no:cacheprovider "${tests[@]}" "$@"

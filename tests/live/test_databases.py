@@ -17,7 +17,8 @@ def test_postgres(server, postgres):
         COMMENT ON TABLE sales.orders IS '订单表';
         COMMENT ON COLUMN sales.orders."Amount" IS '订单金额';
         CREATE TABLE public.old (a int);
-        CREATE VIEW public.daily (day, total) AS SELECT day, sum("Amount") FROM sales.orders GROUP BY 1;
+        CREATE VIEW public.daily (day, total) AS
+            SELECT day, sum("Amount") FROM sales.orders GROUP BY 1;
     """)
     assert server.sync("pg", url=POSTGRES, secret="in_variable")["created"] == 4
     assert server.columns("pg:sales.orders") == [
@@ -38,7 +39,9 @@ def test_postgres(server, postgres):
     assert server.asset("pg:sales.orders")["comment"] == "订单"
     assert not server.has("pg:public.old")
 
-    assert "password authentication failed" in server.failed_sync("pg", url=POSTGRES, secret="wrong")
+    assert "password authentication failed" in server.failed_sync(
+        "pg", url=POSTGRES, secret="wrong"
+    )
     assert "no tables" in server.failed_sync("pg", url=POSTGRES, secret="in_file", schemas=["none"])
     assert server.has("pg:sales.orders")
     assert not server.stores(DATABASE_PASSWORD)
@@ -62,7 +65,11 @@ def test_mariadb_on_a_schedule(server, mariadb):
     result = wait_for(lambda: server.get("sources")["sources"][0].get("last_sync"), 30)
     assert (result.get("error"), result["created"]) == (None, 2)
     table = server.asset("mysql:shop.user_info")
-    assert (table["comment"], table["format"], table["origin"]) == ("用户表", "innodb", "live_catalog")
+    assert (table["comment"], table["format"], table["origin"]) == (
+        "用户表",
+        "innodb",
+        "live_catalog",
+    )
     assert server.columns("mysql:shop.user_info")[1] == ("phone", "varchar(20)", "手机号", False)
     assert server.statistics("mysql:shop.user_info")["partitions"]["count"] == 4
     assert server.upstream("mysql:shop.masked.phone") == {"mysql:shop.user_info.phone"}

@@ -43,9 +43,9 @@ def hive(metastore):
         yield hms.client
 
 
-def create(hive, name, view=None):
+def create(hive, name, view=None, comment=None):
     storage = ttypes.StorageDescriptor(
-        cols=[ttypes.FieldSchema("id", "bigint")],
+        cols=[ttypes.FieldSchema("id", "bigint", comment)],
         inputFormat="org.apache.hadoop.mapred.TextInputFormat",
         serdeInfo=ttypes.SerDeInfo(parameters={}),
     )
@@ -78,7 +78,9 @@ def cut_after(limit):
 
 def test_tables_of_hive_and_spark(server, hive, metastore):
     create(hive, "ids", view="SELECT `orders`.`id` + 1 FROM `dw`.`orders`")
+    create(hive, "copied", comment=f"From jdbc:mysql://db/shop?password={DATABASE_PASSWORD}")
     server.sync("default", url=URL)
+    assert "pl4nted" not in str(server.asset("dw.copied"))
     orders = server.asset("dw.orders")
     assert (orders["comment"], orders["format"]) == ("订单表", "orc")
     assert orders["location"] == f"file:{metastore}/dw.db/orders"
@@ -106,7 +108,9 @@ def test_tables_of_hive_and_spark(server, hive, metastore):
 
 def test_the_catalog_goes_before_ddl_and_resolves_waiting_jobs(server, hive):
     server.call("POST", "jobs", {"name": "ddl", "sql": "CREATE TABLE dw.orders (stale INT)"})
-    server.call("POST", "jobs", {"name": "copy", "sql": "CREATE TABLE dw.c AS SELECT * FROM dw.orders"})
+    server.call(
+        "POST", "jobs", {"name": "copy", "sql": "CREATE TABLE dw.c AS SELECT * FROM dw.orders"}
+    )
     server.sync("default", url=URL)
     assert server.upstream("dw.c.amount") == {"dw.orders.amount"}
 

@@ -1,7 +1,14 @@
 import pytest
 from catchment import URL
 from openlineage.client import OpenLineageClient
-from openlineage.client.event_v2 import InputDataset, Job, OutputDataset, Run, RunEvent, RunState
+from openlineage.client.event_v2 import (
+    InputDataset,
+    Job,
+    OutputDataset,
+    Run,
+    RunEvent,
+    RunState,
+)
 from openlineage.client.facet_v2 import column_lineage_dataset as lineage
 from openlineage.client.facet_v2 import error_message_run, schema_dataset, sql_job
 from openlineage.client.uuid import generate_new_uuid
@@ -31,7 +38,8 @@ def test_column_lineage_with_the_start_reported_last(server, emit):
         "schema": schema_dataset.SchemaDatasetFacet([column]),
         "columnLineage": lineage.ColumnLineageDatasetFacet({"total": lineage.Fields([amount])}),
     }
-    emit(RunState.COMPLETE, 5, run, job, outputs=[OutputDataset(HIVE, "dw.totals", facets)])
+    output = OutputDataset(HIVE, "dw.totals", facets=facets)
+    emit(RunState.COMPLETE, 5, run, job, outputs=[output])
     emit(RunState.START, 0, run, job, inputs=[InputDataset(HIVE, "dw.rates")])
     assert server.upstream("dw.totals.total") == {"dw.orders.amount"}
     assert server.upstream("dw.totals") == {"dw.orders", "dw.rates"}

@@ -28,6 +28,9 @@ pub struct RunReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub project: Option<String>,
     pub state: RunState,
+    /// Its state, end and message replace those of reports without this mark, as a retry's do.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_final: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<String>, format = DateTime)]
     pub started_at: Option<Timestamp>,
@@ -66,11 +69,13 @@ pub struct Run {
     pub jobs: Vec<JobName>,
 }
 
-#[derive(Deserialize, IntoParams)]
+#[derive(Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct RunQuery {
-    /// A job's name. Without it, the runs of all jobs are listed.
+    /// A job's name. Without it or `asset`, the runs of all jobs are listed.
     pub job: Option<String>,
+    /// A dataset, for the runs of all the jobs that write it.
+    pub asset: Option<String>,
     /// The project of `job`: `default` unless given.
     pub project: Option<String>,
     /// The `next` of the page before.
@@ -85,6 +90,25 @@ pub struct RunList {
     pub runs: Vec<Run>,
     /// Set if there may be more.
     pub next: Option<String>,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct LatestRunsRequest {
+    /// Up to 1,000 datasets.
+    pub assets: Vec<String>,
+}
+
+/// In order of name. Datasets without a run are left out.
+#[derive(Serialize, ToSchema)]
+pub struct LatestRuns {
+    pub runs: Vec<LatestRun>,
+}
+
+/// The latest run of any job that writes a dataset.
+#[derive(Serialize, ToSchema)]
+pub struct LatestRun {
+    pub asset: String,
+    pub run: Run,
 }
 
 /// What a hook's request held. It is on disk.

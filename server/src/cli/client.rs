@@ -115,11 +115,14 @@ impl Client {
         path: &str,
         body: &impl Serialize,
     ) -> anyhow::Result<T> {
-        let body = serde_json::to_vec(body)?;
+        self.post_bytes(path, &serde_json::to_vec(body)?)
+    }
+
+    pub fn post_bytes<T: DeserializeOwned>(&self, path: &str, body: &[u8]) -> anyhow::Result<T> {
         self.send(|| {
             let request = self.agent.post(format!("{}{path}", self.url));
             let request = request.header("Authorization", &self.authorization);
-            request.content_type("application/json").send(&body[..])
+            request.content_type("application/json").send(body)
         })
     }
 

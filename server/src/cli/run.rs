@@ -44,6 +44,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     };
     let mut report = start_of(&args);
+    report.clean();
     let child = Command::new(program).args(arguments).spawn();
     // Not before, or the command would not inherit what `nohup` has set.
     let signals = Signals::new([SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM]).ok();

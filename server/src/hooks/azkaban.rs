@@ -21,23 +21,28 @@ pub struct Callback {
     status: String,
 }
 
-/// A callback carries no time, so `now` stands for it.
-pub fn translate(callback: Callback, now: Timestamp) -> Result<Reports, String> {
+/// `time` is when it was sent.
+pub fn translate(callback: Callback, time: Timestamp) -> Result<Reports, String> {
     let state = match callback.status.to_lowercase().as_str() {
-        "ready" | "queued" | "preparing" | "running" | "started" | "killing" => RunState::Running,
+        "ready" | "queued" | "dispatching" | "preparing" | "running" | "started" | "paused"
+        | "killing" => RunState::Running,
         "succeeded" | "success" => RunState::Succeeded,
-        "failed" | "failure" | "failed_succeeded" => RunState::Failed,
-        "killed" | "cancelled" => RunState::Killed,
+        "failed" | "failure" | "failed_finishing" | "failed_succeeded" => RunState::Failed,
+        "killed" | "cancelled" | "execution_stopped" => RunState::Killed,
         "skipped" | "disabled" => return Ok(Reports::default()),
         other => return Err(format!("`{other}` is not a status of an Azkaban job")),
     };
-    let job = format!("{}/{}", callback.flow, callback.job);
+    // An embedded flow is called `flow:node`, and its jobs are known by the outer flow's file.
+    let (flow, name) = (callback.flow, callback.job);
+    let job = format!("{}/{name}", flow.split(':').next().unwrap_or_default());
     let server = callback.server.unwrap_or_default();
-    let id = format!("azkaban:{server}:{}:{job}", callback.execution_id);
+    let id = format!("azkaban:{server}:{}:{flow}/{name}", callback.execution_id);
     let run = RunReport {
         project: callback.project,
-        started_at: (state == RunState::Running).then_some(now),
-        ended_at: (state != RunState::Running).then_some(now),
+        // A job's attempts share their execution's number, and none follows a success.
+        is_final: state == RunState::Succeeded,
+        started_at: (state == RunState::Running).then_some(time),
+        ended_at: (state != RunState::Running).then_some(time),
         ..RunReport::new(id, job, state)
     };
     Ok(Reports {

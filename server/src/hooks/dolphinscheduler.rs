@@ -1,5 +1,7 @@
 //! DolphinScheduler's HTTP alert.
 
+use std::ops::Range;
+
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
@@ -16,17 +18,21 @@ struct Entry {
     project_name: Option<String>,
     #[serde(alias = "workflowInstanceId", alias = "processInstanceId")]
     process_id: Option<i64>,
-    #[serde(alias = "workflowInstanceName", alias = "processInstanceName")]
+    /// `workflow-version-timestamp`.
+    #[serde(alias = "processInstanceName")]
     process_name: Option<String>,
+    /// `workflow-timestamp`.
+    workflow_instance_name: Option<String>,
     #[serde(alias = "workflowExecutionStatus")]
-    process_state: Option<String>,
+    process_state: Option<Value>,
     #[serde(alias = "workflowStartTime")]
     process_start_time: Option<DateTime>,
     #[serde(alias = "workflowEndTime")]
     process_end_time: Option<DateTime>,
     task_name: Option<String>,
+    /// A number in the alerts of quality checks.
     #[serde(alias = "state")]
-    task_state: Option<String>,
+    task_state: Option<Value>,
     #[serde(alias = "startTime")]
     task_start_time: Option<DateTime>,
     #[serde(alias = "endTime")]
@@ -76,13 +82,19 @@ fn run(entry: Entry, zone: &TimeZone) -> Option<RunReport> {
             entry.process_end_time,
         ),
     };
-    let state = match state?.as_str() {
+    let state = match state?.as_str()? {
         "SUCCESS" | "FORCED_SUCCESS" => RunState::Succeeded,
         "FAILURE" => RunState::Failed,
         "KILL" | "STOP" => RunState::Killed,
         _ => return None,
     };
-    let job = format!("{}/{task}", workflow(&entry.process_name?));
+    let versioned = entry.process_name.as_deref().map(without_timestamp);
+    let workflow = versioned.map(|name| without_number(name, 1..10));
+    let workflow = workflow.or(entry
+        .workflow_instance_name
+        .as_deref()
+        .map(without_timestamp))?;
+    let job = format!("{workflow}/{task}");
     // An instance that is run again keeps its number, so its end tells the runs apart.
     let attempt = end
         .or(start)
@@ -98,11 +110,12 @@ fn run(entry: Entry, zone: &TimeZone) -> Option<RunReport> {
     })
 }
 
-/// An instance is named `workflow-version-timestamp`.
-fn workflow(instance: &str) -> &str {
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
-    match Vec::from_iter(instance.rsplitn(3, '-'))[..] {
-        [time, version, name] if is_number(time) && time.len() >= 13 && is_number(version) => name,
-        _ => instance,
-    }
+fn without_timestamp(instance: &str) -> &str {
+    without_number(instance, 13..20)
+}
+
+fn without_number(name: &str, digits: Range<usize>) -> &str {
+    let is_number = |end: &str| digits.contains(&end.len()) && end.parse::<u64>().is_ok();
+    let parts = name.rsplit_once('-').filter(|(_, end)| is_number(end));
+    parts.map_or(name, |(start, _)| start)
 }

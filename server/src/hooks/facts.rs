@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use catchment_jobs::secrets;
-use catchment_model::{Column, DatasetKind, Origin, RowKind, StepKind, ValueKind};
+use catchment_model::{Certainty, Column, DatasetKind, Origin, RowKind, StepKind, ValueKind};
 use serde::{Deserialize, Serialize};
 
 use super::Reported;
@@ -23,6 +23,8 @@ pub struct Facts {
 pub struct Sql {
     pub text: String,
     pub dialect: Option<String>,
+    /// dbt's column lineage is made without schemas and skips `*`, so a model's SQL goes before it.
+    pub is_model: bool,
 }
 
 /// What is said of one dataset. A part that is missing leaves what was said before.
@@ -44,6 +46,8 @@ pub struct Flow {
     pub rows: Vec<(Reported, String, RowKind)>,
     /// The datasets that feed it, if they are not simply all the inputs.
     pub datasets: Option<Vec<Reported>>,
+    /// Set where the engine is known to have left sources out.
+    pub has_gaps: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,6 +56,7 @@ pub struct Source {
     pub column: String,
     pub kind: ValueKind,
     pub expression: String,
+    pub certainty: Certainty,
 }
 
 impl Facts {
@@ -89,6 +94,14 @@ impl Facts {
     }
 
     pub fn remove_secrets(&mut self) {
+        let all = [&mut self.inputs, &mut self.outputs, &mut self.described];
+        for seen in all.into_iter().flatten() {
+            let columns = seen.schema.iter_mut().flat_map(|(_, columns)| columns);
+            let comments = columns.flat_map(|column| &mut column.comment);
+            comments
+                .chain(&mut seen.comment)
+                .for_each(secrets::remove_from_prose);
+        }
         let flows = self
             .outputs
             .iter_mut()
@@ -162,6 +175,7 @@ impl Source {
             column: column.to_owned(),
             kind: ValueKind::Transformation,
             expression: String::new(),
+            certainty: Certainty::Certain,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use catchment_model::{RowKind, StepKind, ValueKind};
+use catchment_model::{Certainty, RowKind, StepKind, ValueKind};
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
@@ -55,7 +55,7 @@ fn statement(event: Event, source: &str) -> Result<Statement, String> {
         .collect();
     let mut reads: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
     let mut flows: BTreeMap<_, Flow> = BTreeMap::new();
-    for edge in &event.edges {
+    for edge in event.edges.iter().filter(|edge| !edge.gathers_statistics()) {
         let sources = || edge.sources.iter().filter_map(|id| stored.get(id));
         for (table, column) in sources() {
             reads
@@ -65,6 +65,16 @@ fn statement(event: Event, source: &str) -> Result<Statement, String> {
         }
         let columns = || sources().filter_map(|(table, column)| Some((table.clone(), (*column)?)));
         let targets = edge.targets.iter().filter_map(|id| stored.get(id));
+        for table in BTreeSet::from_iter(targets.clone().map(|(table, _)| table)) {
+            let flow = flows.entry(table).or_default();
+            // One statement may fill several tables, each from some of its inputs.
+            let inputs = flow.datasets.get_or_insert_default();
+            inputs.extend(sources().map(|(table, _)| table.clone()));
+            inputs.sort();
+            inputs.dedup();
+            // Hive leaves out the sources that are temporary tables.
+            flow.has_gaps |= edge.sources.is_empty() && edge.expression.is_none();
+        }
         if edge.edge_type == "PREDICATE" {
             for table in BTreeSet::from_iter(targets.map(|(table, _)| table)) {
                 let rows = columns().map(|(table, column)| (table, column.into(), RowKind::Filter));
@@ -81,11 +91,25 @@ fn statement(event: Event, source: &str) -> Result<Statement, String> {
                     .as_ref()
                     .map_or(ValueKind::Identity, |_| ValueKind::Transformation),
                 expression: edge.expression.clone().unwrap_or_default(),
+                certainty: edge.certainty(),
             });
             let written = target.map(|target| (target.to_owned(), sources.collect()));
             flows.entry(table).or_default().columns.extend(written);
         }
     }
+    let words = event.query_text.split_whitespace().take(4);
+    let words = Vec::from_iter(words.map(str::to_lowercase));
+    let kind = match Vec::from_iter(words.iter().map(String::as_str))[..] {
+        ["create", "temporary", ..] => {
+            flows.clear();
+            StepKind::Query
+        }
+        ["create" | "alter", "view", ..] | ["create", "or", "replace", "view"] => {
+            StepKind::CreateView
+        }
+        ["create", "table", ..] | ["create", "external", ..] => StepKind::CreateTable,
+        _ => StepKind::Insert,
+    };
     let output = |(table, flow): (&Reported, _)| Seen {
         lineage: Some(flow),
         ..Seen::named(table.clone())
@@ -101,7 +125,7 @@ fn statement(event: Event, source: &str) -> Result<Statement, String> {
             event.duration,
             &event.query_text,
         )),
-        kind: StepKind::Insert,
+        kind,
         user: event.user,
         sql: Some(event.query_text),
         started_at: Some(started_at),
@@ -109,6 +133,23 @@ fn statement(event: Event, source: &str) -> Result<Statement, String> {
         reads,
         outputs: flows.into_iter().map(output).collect(),
     })
+}
+
+impl Edge {
+    /// Hive 3 adds such edges to each insert, and in a multiple insert gives them the wrong target.
+    fn gathers_statistics(&self) -> bool {
+        let expression = self.expression.as_deref().unwrap_or_default();
+        expression.starts_with("compute_stats(")
+    }
+
+    /// For a window function, Hive names every column of its input as a source.
+    fn certainty(&self) -> Certainty {
+        let expression = self.expression.as_deref().unwrap_or_default();
+        match expression.contains("(tok_windowspec") {
+            true => Certainty::Approximate,
+            false => Certainty::Certain,
+        }
+    }
 }
 
 impl Vertex {

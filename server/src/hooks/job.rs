@@ -34,11 +34,12 @@ pub fn job_of(name: &str, facts: &Facts, aliases: &Aliases) -> Job {
     job.files
         .extend(sql.map(|sql| SourceFile::new(name, &sql.text)));
     let has_columns = |seen: &Seen| seen.lineage.as_ref().is_some_and(|f| !f.columns.is_empty());
-    let mut analysed = Analysed::default();
-    if facts.statement.is_none() && !facts.outputs.iter().any(has_columns) {
-        analysed = sql
-            .map(|sql| maker.analyse(sql, &mut job))
-            .unwrap_or_default();
+    let has_columns = facts.outputs.iter().any(has_columns);
+    let sql = sql.filter(|sql| facts.statement.is_none() && (sql.is_model || !has_columns));
+    let mut analysed = sql.map_or_else(Analysed::default, |sql| maker.analyse(sql, &mut job));
+    if has_columns && !maker.agrees_with(&analysed) {
+        job.tasks.clear();
+        analysed = Analysed::default();
     }
     job.tasks.extend(
         facts
@@ -133,6 +134,12 @@ impl Maker<'_> {
         analysed
     }
 
+    /// Whether the SQL was understood, and reads no table that the event does not name.
+    fn agrees_with(&self, analysed: &Analysed) -> bool {
+        let named = self.facts.datasets().map(|seen| self.dataset(&seen.name));
+        !analysed.writes.is_empty() && analysed.reads.is_subset(&named.collect())
+    }
+
     fn model(&self, query: SqlScript, dataset: Dataset) -> Task {
         Task::Transfer(Box::new(Transfer {
             tool: "openlineage".into(),
@@ -176,11 +183,13 @@ impl Maker<'_> {
                 .map(|edge| &edge.source);
             let sources = values.chain(write.rows.iter().map(|edge| &edge.source));
             reads.extend(sources.map(|source| source.dataset.clone()));
-            let is_complete = reads.is_empty()
+            let has_edges = reads.is_empty()
                 || !write.columns.is_empty()
                 || self.facts.statement == Some(StepKind::Delete);
+            let is_complete = has_edges && !flow.has_gaps;
             if !is_complete {
-                let message = format!("no column lineage was reported for {}", write.dataset);
+                let amount = if has_edges { "only some" } else { "no" };
+                let message = format!("{amount} column lineage was reported for {}", write.dataset);
                 let place = self.place.clone();
                 let gap = Diagnostic::new(Severity::Warning, Cause::OpaqueCode, place, message);
                 job.diagnostics.push(gap);
@@ -218,7 +227,7 @@ impl Maker<'_> {
                 kind: source.kind,
                 // Only our own analysis may say that a value is masked.
                 masking: Masking::Raw,
-                certainty: Certainty::Certain,
+                certainty: source.certainty,
                 fields: Vec::new(),
                 expression: source.expression.as_str().into(),
                 place: self.place.clone(),

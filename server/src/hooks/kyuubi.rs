@@ -109,12 +109,5 @@ fn sources(column: &ColumnLineage, source: &str) -> impl Iterator<Item = Source>
 
 /// A folder is named by its location in backticks.
 fn dataset(name: &str, source: &str) -> Reported {
-    let bare = name.trim_matches('`');
-    match bare.split_once("://") {
-        Some((scheme, rest)) => {
-            let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
-            Reported::new(&format!("{scheme}://{authority}"), &format!("/{path}"))
-        }
-        None => Reported::new(source, bare),
-    }
+    Reported::new(source, name.trim_matches('`'))
 }

@@ -15,6 +15,7 @@ pub mod trino;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use catchment_jobs::secrets;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -64,6 +65,9 @@ impl Reports {
         for observation in &mut self.observations {
             observation.facts.check()?;
             observation.facts.remove_secrets();
+            for name in [&mut observation.job.project, &mut observation.job.name] {
+                *name = secrets::remove(name).into_owned();
+            }
         }
         Ok(())
     }
@@ -90,6 +94,7 @@ impl Reports {
 
     fn note(&mut self, line: usize, add: impl FnOnce(&mut Self) -> Result<(), String>) {
         if let Err(reason) = add(self) {
+            let reason = secrets::remove(&reason).into_owned();
             self.unreadable.push(UnreadableEvent { line, reason });
         }
     }

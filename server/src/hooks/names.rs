@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use catchment_jobs::secrets;
 use catchment_model::{DEFAULT_SOURCE, Dataset, DatasetKind, Name};
 use serde::{Deserialize, Serialize};
 
@@ -12,8 +13,8 @@ const FILE_SYSTEMS: [&str; 17] = [
     "abfss", "wasb", "wasbs", "dbfs", "alluxio",
 ];
 
-/// The catalogs under which engines show the Hive Metastore's tables.
-const WAREHOUSE_CATALOGS: [&str; 2] = ["hive", "spark_catalog"];
+/// The catalogs and schemes under which engines show the Hive Metastore's tables.
+const WAREHOUSE_CATALOGS: [&str; 3] = ["hive", "spark", "spark_catalog"];
 
 /// A dataset as its reporter names it. It is stored so, for an alias that is defined later.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -26,6 +27,17 @@ pub struct Reported {
 
 impl Reported {
     pub fn new(namespace: &str, name: &str) -> Self {
+        let name = &*secrets::remove(name);
+        // Some give a file's whole URL as its name.
+        if let Some(path) = name.strip_prefix("file:/").filter(|p| !p.starts_with('/')) {
+            return Self::table("file", [path]);
+        }
+        if let Some((scheme, rest)) = name.split_once("://")
+            && FILE_SYSTEMS.contains(&scheme)
+        {
+            let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
+            return Self::table(&format!("{scheme}://{authority}"), [&*format!("/{path}")]);
+        }
         let mut reported = Self::table(namespace, [name]);
         if reported.kind() == DatasetKind::Table {
             let parts = name.split('.').map(|part| part.trim_matches(['`', '"']));
@@ -72,7 +84,8 @@ impl Reported {
         let path = self.parts.concat();
         let path = path.trim_start_matches('/');
         match self.namespace.contains("://") {
-            true => format!("{}/{path}", self.namespace.trim_end_matches('/')),
+            true if self.namespace.ends_with('/') => format!("{}{path}", self.namespace),
+            true => format!("{}/{path}", self.namespace),
             false if self.scheme() == "file" => format!("file:///{path}"),
             false => format!("/{path}"),
         }
@@ -80,6 +93,8 @@ impl Reported {
 }
 
 fn without_credentials(url: &str) -> String {
+    // First, since a password may hold the marks at which parameters begin.
+    let url = secrets::remove(url);
     let url = url.trim().split(['?', ';']).next().unwrap_or_default();
     match url.split_once("://") {
         // In Azure's URLs, what stands before the `@` is the container.
@@ -213,6 +228,10 @@ mod tests {
             ("archive", "spark_catalog.dw.orders", "archive:dw.orders"),
             ("kafka://broker:9092", "App.clicks", "kafka:App.clicks"),
             ("hdfs://nn:8020", "/log/dt=2024-05-01", "/log"),
+            ("spark://thrift:10000", "dw.orders", "dw.orders"),
+            ("files", "s3a://lake/raw/a.csv", "s3://lake/raw/a.csv"),
+            ("default", "file:/tmp/a.b", "file:///tmp/a.b"),
+            ("default", "file:///tmp/a.b", "file:///tmp/a.b"),
             ("s3a://lake", "raw/a.csv", "s3://lake/raw/a.csv"),
         ] {
             let dataset = aliases.dataset(&Reported::new(namespace, name));

@@ -19,6 +19,7 @@ impl RunReport {
             job,
             project: None,
             state,
+            is_final: false,
             started_at: None,
             ended_at: None,
             date: None,
@@ -41,18 +42,27 @@ impl RunReport {
         Ok(())
     }
 
-    /// Takes secrets out of its message, and cuts that short.
+    /// Takes secrets out of its texts, and cuts its message short.
     pub fn clean(&mut self) {
+        let texts = [&mut self.job].into_iter().chain(&mut self.project);
+        for text in texts.chain(&mut self.message) {
+            *text = secrets::remove(text).into_owned();
+        }
         if let Some(message) = &mut self.message {
-            *message = secrets::remove(message).into_owned();
             message.truncate(message.floor_char_boundary(MAX_MESSAGE_BYTES));
         }
     }
 
     /// Neither the order of reports nor their repetition changes the sum.
-    pub fn add(&mut self, other: Self) {
+    pub fn add(&mut self, mut other: Self) {
         fn least<T: Ord>(own: &mut Option<T>, other: Option<T>) {
             *own = own.take().into_iter().chain(other).min();
+        }
+        if other.is_final {
+            std::mem::swap(self, &mut other);
+        }
+        if self.is_final && !other.is_final {
+            (other.state, other.ended_at, other.message) = (self.state, None, None);
         }
         self.state = self.state.max(other.state);
         self.job = other.job.min(std::mem::take(&mut self.job));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use catchment_model::StepKind;
+use catchment_model::{DEFAULT_SOURCE, StepKind};
 use jiff::Timestamp;
 
 use super::facts::{Facts, Seen, Sql};
@@ -58,7 +58,7 @@ impl Statement {
                 statement: Some(self.kind),
                 sql: self.sql.map(|text| Sql {
                     text,
-                    dialect: None,
+                    ..Sql::default()
                 }),
                 inputs: self.reads.into_keys().map(Seen::named).collect(),
                 outputs: self.outputs,
@@ -71,7 +71,11 @@ impl Statement {
     /// A table is created in one way at a time, but many statements may add to it. Those are told
     /// apart by their edges, so that other literals make no other job.
     fn job_name(&self) -> String {
-        let target = self.outputs[0].name.parts.join(".");
+        let Reported { namespace, parts } = &self.outputs[0].name;
+        let target = match [self.engine, DEFAULT_SOURCE].contains(&namespace.as_str()) {
+            true => parts.join("."),
+            false => format!("{namespace}:{}", parts.join(".")),
+        };
         if matches!(self.kind, StepKind::CreateTable | StepKind::CreateView) {
             return format!("create {target}");
         }

@@ -148,8 +148,7 @@ pub fn translate(event: Event, aliases: &Aliases) -> Reports {
                 .as_deref()
                 .unwrap_or_default();
             let written: Value = serde_json::from_str(written).unwrap_or_default();
-            run.writes
-                .extend(table.partitions(&written["partitionNames"], aliases));
+            run.writes.extend(table.partitions(&written, aliases));
         }
     }
     reports

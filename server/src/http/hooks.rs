@@ -2,8 +2,10 @@
 
 use axum::Extension;
 use axum::extract::State;
+use axum::http::{HeaderMap, header};
 use catchment_model::DEFAULT_SOURCE;
 use jiff::Timestamp;
+use jiff::fmt::rfc2822::DateTimeParser;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 use serde_json::Value;
@@ -65,8 +67,12 @@ pub async fn azkaban_callback(
     State(service): State<Service>,
     Extension(caller): Extension<Account>,
     Query(callback): Query<hooks::azkaban::Callback>,
+    headers: HeaderMap,
 ) -> Result<Json<HookReceipt>> {
-    let reports = hooks::azkaban::translate(callback, Timestamp::now()).map_err(Error::Invalid)?;
+    let date = headers.get(header::DATE);
+    let sent_at = date.and_then(|date| DateTimeParser::new().parse_timestamp(date).ok());
+    let time = sent_at.unwrap_or_else(Timestamp::now);
+    let reports = hooks::azkaban::translate(callback, time).map_err(Error::Invalid)?;
     service.report(&caller, reports).await.map(Json)
 }
 

@@ -77,6 +77,7 @@ fn all_routes() -> Routes {
         .allow(Administer, routes!(sources::sync_source))
         .allow(Read, routes!(sources::get_statistics))
         .allow(Read, routes!(runs::list_runs))
+        .allow(Read, routes!(runs::latest_runs))
         .allow(Read, routes!(runs::get_usage))
         .hook(Purpose::Runs, routes!(runs::report_run))
         .hook(Purpose::Runs, routes!(runs::report_runs))

@@ -33,7 +33,7 @@ pub async fn report_runs(
     service.report(&caller, reports).await.map(Json)
 }
 
-/// Lists the runs of one job, or of all.
+/// Lists the runs of one job, of those that write a dataset, or of all.
 #[utoipa::path(get, path = "/api/v1/runs", tag = "runs", params(RunQuery),
     responses((status = OK, body = RunList)))]
 pub async fn list_runs(
@@ -41,6 +41,16 @@ pub async fn list_runs(
     Query(query): Query<RunQuery>,
 ) -> Result<Json<RunList>> {
     service.runs(query).await.map(Json)
+}
+
+/// The latest run that wrote each of many datasets.
+#[utoipa::path(post, path = "/api/v1/runs/latest", tag = "runs",
+    request_body = LatestRunsRequest, responses((status = OK, body = LatestRuns)))]
+pub async fn latest_runs(
+    State(service): State<Service>,
+    Json(request): Json<LatestRunsRequest>,
+) -> Result<Json<LatestRuns>> {
+    service.latest_runs(&request.assets).await.map(Json)
 }
 
 /// Who has read a dataset or a column in plain queries.

@@ -10,6 +10,7 @@ mod auth;
 mod catalog;
 mod history;
 mod indexer;
+mod intake;
 mod jobs;
 mod lineage;
 mod permission;
@@ -53,6 +54,8 @@ pub struct Parts {
     writer: write::Writer,
     auth: auth::Auth,
     summary: summary::Cache,
+    intake: intake::Intake,
+    popularity: usage::Popularity,
     is_announced: AtomicBool,
 }
 
@@ -72,17 +75,22 @@ impl Service {
         let projections = projections::Projections::start(store.clone()).await?;
         // An index is only of use with the database that it was made from.
         let index_folder = folder.join("search").join(&identity.instance);
+        let (intake, reports) = intake::Intake::new();
         let service = Self(Arc::new(Parts {
             indexer: indexer::Indexer::start(&index_folder, store.clone(), &projections)?,
             writer: write::Writer::start(store.clone(), projections.clone())?,
             auth: auth::Auth::new(&identity.session_key)?,
             summary: summary::Cache::default(),
+            intake,
+            popularity: usage::Popularity::default(),
             is_announced: AtomicBool::new(false),
             store,
             projections,
         }));
         tokio::spawn(service.clone().reanalyze_old_jobs());
         tokio::spawn(service.clone().run_schedule());
+        tokio::spawn(service.clone().run_intake(reports));
+        tokio::spawn(service.clone().follow_usage());
         Ok(service)
     }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use catchment_jobs::{Job, Task, on_analysis_threads};
+use rayon::prelude::*;
 use tokio::task::spawn_blocking;
 
 use super::catalog::{Edit, Edits};
@@ -12,7 +13,7 @@ use super::{Permission, Service};
 use crate::api::{Account, HookReceipt, JobName};
 use crate::error::{Error, Result};
 use crate::hooks::{Aliases, Facts, Observation, Reports, job_of};
-use crate::store::{jobs, observations};
+use crate::store::{jobs, log, observations};
 
 /// Keeps each transaction short, however long a log is sent.
 pub(super) const AT_ONCE: usize = 500;
@@ -22,35 +23,40 @@ impl Service {
     pub async fn report(&self, caller: &Account, mut reports: Reports) -> Result<HookReceipt> {
         Permission::Report.require(caller)?;
         reports.clean().map_err(Error::Invalid)?;
-        // In order of name, so that two transactions can't each wait for the other's rows.
-        reports
-            .observations
-            .sort_by(|a, b| (&a.job, &a.run).cmp(&(&b.job, &b.run)));
-        for observations in reports.observations.chunks(AT_ONCE) {
-            self.observe(caller, observations).await?;
-        }
-        for runs in reports.runs.chunks(AT_ONCE) {
-            self.write(caller, Change::Runs(runs.to_vec())).await?;
-        }
-        for queries in reports.queries.chunks(AT_ONCE) {
-            self.count_usage(queries).await?;
-        }
-        Ok(HookReceipt {
+        let receipt = HookReceipt {
             runs: reports.runs.len(),
             queries: reports.queries.len(),
-            unreadable: reports.unreadable,
-        })
+            unreadable: std::mem::take(&mut reports.unreadable),
+        };
+        self.take_in(caller, reports).await?;
+        Ok(receipt)
     }
 
-    async fn observe(&self, caller: &Account, events: &[Observation]) -> Result<()> {
-        let mut db = self.store.begin().await?;
-        for event in events {
-            observations::add(&mut db, event).await?;
+    /// Lineage goes first, so that whatever follows a run finds its job.
+    pub(super) async fn store_reports(&self, caller: &Account, all: &[&Reports]) -> Result<()> {
+        let mut events = Vec::from_iter(all.iter().flat_map(|reports| &reports.observations));
+        events.retain(|event| event.is_complete || !event.facts.is_empty());
+        events.sort_by_key(|&event| &event.job);
+        for events in events.chunks(AT_ONCE) {
+            self.observe(caller, events).await?;
         }
+        let runs = Vec::from_iter(all.iter().flat_map(|reports| &reports.runs));
+        for runs in runs.chunks(AT_ONCE) {
+            let runs = runs.iter().map(|&run| run.clone()).collect();
+            self.write(caller, Change::Runs(runs)).await?;
+        }
+        let queries = Vec::from_iter(all.iter().flat_map(|reports| &reports.queries));
+        for queries in queries.chunks(AT_ONCE) {
+            self.count_usage(queries).await?;
+        }
+        Ok(())
+    }
+
+    async fn observe(&self, caller: &Account, events: &[&Observation]) -> Result<()> {
         let jobs = Vec::from_iter(BTreeSet::from_iter(events.iter().map(|e| e.job.clone())));
-        for job in &jobs {
-            observations::prune(&mut db, job).await?;
-        }
+        let mut db = self.store.begin().await?;
+        log::lock_head(&mut db).await?;
+        observations::add(&mut db, &jobs, events).await?;
         db.commit().await?;
         self.publish(caller, &jobs).await
     }
@@ -71,11 +77,7 @@ impl Service {
     async fn publish(&self, caller: &Account, names: &[JobName]) -> Result<()> {
         let mut published = None;
         loop {
-            let mut observed = Vec::new();
-            for name in names {
-                let facts = observations::facts(&mut self.store.read(), name).await?;
-                observed.extend(facts.map(|facts| (name.clone(), facts)));
-            }
+            let observed = observations::facts(&mut self.store.read(), names).await?;
             let inputs = Arc::new((observed, self.aliases().await?));
             if published.as_ref() == Some(&inputs) {
                 return Ok(());
@@ -114,7 +116,7 @@ fn edits(
             .is_some_and(|stored| is_another_run(stored, &job));
         (!is_known).then(|| (name.clone(), Edit::Put(Arc::new(job))))
     };
-    on_analysis_threads(|| observed.iter().filter_map(edit).collect())
+    on_analysis_threads(|| observed.par_iter().filter_map(edit).collect())
 }
 
 /// Whether only the literals of its SQL differ, which is not worth storing for each run.

@@ -34,9 +34,14 @@ impl Service {
     }
 
     pub async fn authenticate_url(&self, token: &str, purpose: Purpose) -> Result<Account> {
+        let hash = hash(token, purpose);
+        if let Some(account) = self.projections.accounts().await?.tokens.get(&hash) {
+            return Ok(account.clone());
+        }
+        // Another replica may have issued it a moment ago.
         self.projections.catch_up().await?;
         let accounts = self.projections.accounts().await?;
-        accounts.tokens.get(&hash(token, purpose)).cloned().ok_or_else(|| {
+        accounts.tokens.get(&hash).cloned().ok_or_else(|| {
             Error::Unauthenticated(format!(
                 "a token in this URL must come from POST /api/v1/url-tokens, for the purpose {purpose}"
             ))

@@ -1,8 +1,12 @@
 //! Who read which columns, and when.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
+use parking_lot::RwLock;
+use tokio::sync::Notify;
+use tokio::time::{sleep, timeout};
 
 use super::Service;
 use crate::api::{Reader, Usage, UsageQuery};
@@ -11,10 +15,40 @@ use crate::hooks::PlainQuery;
 use crate::store::{log, usage};
 
 const DAYS_KEPT: u32 = 400;
+const RECENT_DAYS: u32 = 30;
+/// How long it takes to hear of the queries that other replicas took in.
+const RECOUNT: Duration = Duration::from_secs(600);
 const MICROSECONDS_A_DAY: i64 = 86_400_000_000;
 
+/// The number of recent queries on each dataset.
+#[derive(Default)]
+pub struct Popularity {
+    counts: RwLock<HashMap<String, u32>>,
+    stale: Notify,
+}
+
 impl Service {
-    pub(super) async fn count_usage(&self, queries: &[PlainQuery]) -> Result<()> {
+    /// How many plain queries read a dataset in the last 30 days. It lags a little.
+    pub fn recent_reads(&self, dataset: &str) -> u32 {
+        let counts = self.popularity.counts.read();
+        counts.get(dataset).copied().unwrap_or(0)
+    }
+
+    pub(super) async fn follow_usage(self) {
+        loop {
+            let (start, since) = (Instant::now(), days_ago(RECENT_DAYS.into()));
+            // An outage of the database is logged where it is first noticed.
+            if let Ok(counts) = usage::queries_since(&mut self.store.read(), since).await {
+                let counts = counts.into_iter().map(|(name, n)| (name, n as u32));
+                *self.popularity.counts.write() = counts.collect();
+            }
+            // Counting reads all usage, so it is given a fiftieth of the time at most.
+            sleep(start.elapsed() * 50).await;
+            let _ = timeout(RECOUNT, self.popularity.stale.notified()).await;
+        }
+    }
+
+    pub(super) async fn count_usage(&self, queries: &[&PlainQuery]) -> Result<()> {
         let aliases = self.aliases().await?;
         let mut reads = Vec::new();
         for query in queries {
@@ -32,11 +66,13 @@ impl Service {
         }
         let mut db = self.store.begin().await?;
         usage::add(&mut db, reads).await?;
-        db.commit().await
+        db.commit().await?;
+        self.popularity.stale.notify_one();
+        Ok(())
     }
 
     pub async fn usage(&self, query: UsageQuery) -> Result<Usage> {
-        let days = super::bounded("days", query.days.map(u32::from), 30, DAYS_KEPT)?;
+        let days = super::bounded("days", query.days.map(u32::from), RECENT_DAYS, DAYS_KEPT)?;
         let (dataset, column) = match self
             .find_asset(&query.asset, self.projections.revision())
             .await

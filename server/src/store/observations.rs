@@ -2,6 +2,8 @@
 //!
 //! A job keeps the run that counts, and a few others that may yet be completed.
 
+use std::collections::{BTreeMap, HashMap};
+
 use sqlx::FromRow;
 
 use super::{Db, blob, insert, sql};
@@ -12,69 +14,66 @@ use crate::hooks::{Facts, Observation, digest};
 const PENDING_RUNS_KEPT: usize = 16;
 
 #[derive(FromRow)]
-struct RunRow {
+struct Row {
+    id: String,
+    #[sqlx(flatten)]
+    job: JobName,
     run: String,
+    time: i64,
     is_complete: i64,
-    has_facts: i64,
+    /// None for an event that only ends its run.
+    facts: Option<Vec<u8>>,
 }
 
-/// Events that say the same about one run share a row.
-pub async fn add(db: &mut Db, observation: &Observation) -> Result<()> {
-    let row = [
-        observation.job.project.as_str().into(),
-        observation.job.name.as_str().into(),
-        observation.run.as_str().into(),
-        digest(&(&observation.facts, observation.is_complete)).into(),
-        observation.time.as_microsecond().into(),
-        i64::from(observation.is_complete).into(),
-        i64::from(!observation.facts.is_empty()).into(),
-        blob::encode(&observation.facts)?.into(),
-    ];
-    let into = "observations (project, name, run, digest, time, is_complete, has_facts, facts)";
-    let or_later = "ON CONFLICT (project, name, run, digest) DO UPDATE SET time = excluded.time \
-        WHERE excluded.time > observations.time";
-    insert(db, into, vec![row], or_later).await
-}
-
-/// Forgets the runs that can no longer count, and the oldest of those that could.
-pub async fn prune(db: &mut Db, job: &JobName) -> Result<()> {
-    let mut runs = runs(db, job).await?;
-    if let Some(at) = counting(&runs) {
-        runs.remove(at);
-    }
-    let (whole, pending): (Vec<_>, Vec<_>) = runs.into_iter().partition(RunRow::is_whole);
-    let old = pending.into_iter().skip(PENDING_RUNS_KEPT).chain(whole);
-    let old: Vec<_> = old.map(|row| row.run).collect();
-    if !old.is_empty() {
-        let delete = sql("DELETE FROM observations WHERE project = ").bind(&job.project);
-        delete
-            .and("name =", &job.name)
-            .push(" AND run")
-            .among(&old)
-            .run(db)
-            .await?;
-    }
-    Ok(())
-}
-
-/// The sum of the events of the run that counts.
-pub async fn facts(db: &mut Db, job: &JobName) -> Result<Option<Facts>> {
-    let runs = runs(db, job).await?;
-    let Some(at) = counting(&runs) else {
-        return Ok(None);
-    };
-    let events: Vec<Vec<u8>> = sql("SELECT facts FROM observations WHERE project = ")
-        .bind(&job.project)
-        .and("name =", &job.name)
-        .and("run =", &runs[at].run)
-        .push(" ORDER BY time, is_complete, digest")
-        .column(db)
-        .await?;
-    let mut sum = Facts::default();
+/// Adds events, and forgets the runs that can no longer count. The caller holds the head.
+pub async fn add(db: &mut Db, jobs: &[JobName], events: &[&Observation]) -> Result<()> {
+    let stored = of_jobs(db, jobs).await?;
+    let mut old: HashMap<_, _> = stored.iter().map(|r| (r.id.clone(), r.time)).collect();
+    let mut rows = stored;
     for event in events {
-        sum.add(blob::decode(&event)?);
+        rows.push(Row::of(event)?);
     }
-    Ok(Some(sum).filter(|sum| !sum.is_empty()))
+    rows.sort_by(|a, b| (&a.job, &a.id, b.time).cmp(&(&b.job, &b.id, a.time)));
+    rows.dedup_by(|a, b| a.id == b.id);
+
+    let kept = rows.chunk_by(|a, b| a.job == b.job).flat_map(kept_runs);
+    let news = kept.flatten();
+    let news = news.filter(|row| old.remove(&row.id) != Some(row.time));
+    let values = |row: &Row| {
+        [
+            (&row.id).into(),
+            (&row.job.project).into(),
+            (&row.job.name).into(),
+            (&row.run).into(),
+            row.time.into(),
+            row.is_complete.into(),
+            row.facts.clone().into(),
+        ]
+    };
+    let news: Vec<_> = news.map(values).collect();
+    let into = "observations (id, project, name, run, time, is_complete, facts)";
+    let or_later = "ON CONFLICT (id) DO UPDATE SET time = excluded.time";
+    insert(db, into, news, or_later).await?;
+    let forgotten = Vec::from_iter(old.into_keys());
+    let delete = sql("DELETE FROM observations WHERE id").among(&forgotten);
+    delete.run(db).await.map(drop)
+}
+
+/// For each job, the sum of the events of the run that counts.
+pub async fn facts(db: &mut Db, jobs: &[JobName]) -> Result<Vec<(JobName, Facts)>> {
+    let mut rows = of_jobs(db, jobs).await?;
+    rows.sort_by(|a, b| a.job.cmp(&b.job));
+    let mut sums = Vec::new();
+    for rows in rows.chunk_by(|a, b| a.job == b.job) {
+        let mut events = kept_runs(rows).swap_remove(0);
+        events.sort_by_key(|&row| (row.time, row.is_complete, &row.id));
+        let mut sum = Facts::default();
+        for facts in events.iter().filter_map(|row| row.facts.as_ref()) {
+            sum.add(blob::decode(facts)?);
+        }
+        sums.extend((!sum.is_empty()).then(|| (rows[0].job.clone(), sum)));
+    }
+    Ok(sums)
 }
 
 /// The reported jobs that have not been retired.
@@ -85,25 +84,49 @@ pub async fn jobs(db: &mut Db) -> Result<Vec<JobName>> {
         .await
 }
 
-/// The latest first.
-async fn runs(db: &mut Db, job: &JobName) -> Result<Vec<RunRow>> {
-    sql("SELECT run, MAX(is_complete) AS is_complete, MAX(has_facts) AS has_facts")
-        .push(" FROM observations WHERE project = ")
-        .bind(&job.project)
-        .and("name =", &job.name)
-        .push(" GROUP BY run ORDER BY MAX(time) DESC, run DESC")
-        .all(db)
-        .await
+/// `jobs` are in order.
+async fn of_jobs(db: &mut Db, jobs: &[JobName]) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for project in jobs.chunk_by(|a, b| a.project == b.project) {
+        let names: Vec<_> = project.iter().map(|job| job.name.clone()).collect();
+        let query = sql("SELECT * FROM observations WHERE project = ").bind(&project[0].project);
+        rows.extend(query.push(" AND name").among(&names).all(db).await?);
+    }
+    Ok(rows)
 }
 
-/// The latest run that completed and named datasets, or else the latest that named any.
-fn counting(runs: &[RunRow]) -> Option<usize> {
-    let whole = runs.iter().position(RunRow::is_whole);
-    whole.or_else(|| runs.iter().position(|run| run.has_facts > 0))
+/// One job's rows by run. The first run counts: the latest that completed and named datasets, or
+/// else the latest that named any. The others are the latest of those that lack one or the other.
+fn kept_runs(rows: &[Row]) -> Vec<Vec<&Row>> {
+    let mut by_run: BTreeMap<&str, Vec<&Row>> = BTreeMap::new();
+    for row in rows {
+        by_run.entry(&row.run).or_default().push(row);
+    }
+    let mut runs = Vec::from_iter(by_run.into_values());
+    runs.sort_by_cached_key(|run| run.iter().map(|row| row.time).max());
+    runs.reverse();
+
+    let has_facts = |run: &Vec<&Row>| run.iter().any(|row| row.facts.is_some());
+    let is_whole = |run: &Vec<&Row>| has_facts(run) && run.iter().any(|row| row.is_complete > 0);
+    let counting = runs.iter().position(is_whole);
+    let counting = counting.or_else(|| runs.iter().position(has_facts));
+    let counting = counting.map(|at| runs.remove(at));
+    let pending = runs.into_iter().filter(|run| !is_whole(run));
+    let pending = pending.take(PENDING_RUNS_KEPT);
+    counting.into_iter().chain(pending).collect()
 }
 
-impl RunRow {
-    fn is_whole(&self) -> bool {
-        self.is_complete > 0 && self.has_facts > 0
+impl Row {
+    fn of(event: &Observation) -> Result<Self> {
+        let json = serde_json::to_string(&event.facts)?;
+        let facts = (!event.facts.is_empty()).then(|| blob::compress(json.as_bytes()));
+        Ok(Self {
+            id: digest(&(&event.job, &event.run, event.is_complete, &json)),
+            job: event.job.clone(),
+            run: event.run.clone(),
+            time: event.time.as_microsecond(),
+            is_complete: event.is_complete.into(),
+            facts: facts.transpose()?,
+        })
     }
 }

@@ -54,6 +54,15 @@ pub async fn tallies(
         .await
 }
 
+/// The number of queries on each dataset.
+pub async fn queries_since(db: &mut Db, time: i64) -> Result<Vec<(String, i64)>> {
+    sql("SELECT dataset, COUNT(*) FROM usage WHERE column_name = ''")
+        .and("time >=", time)
+        .push(" GROUP BY dataset")
+        .all(db)
+        .await
+}
+
 pub async fn datasets_before(db: &mut Db, time: i64) -> Result<Vec<String>> {
     sql("SELECT DISTINCT dataset FROM usage WHERE time < ")
         .bind(time)

@@ -135,6 +135,13 @@ pub fn remove(text: &str) -> Cow<'_, str> {
     mask(text, &find(text))
 }
 
+/// Masks a comment or a location as it would be masked inside a table's DDL.
+pub fn remove_from_prose(text: &mut String) {
+    if let Cow::Owned(masked) = mask(text, &find_in_sql(text)) {
+        *text = masked;
+    }
+}
+
 /// Masks a property's value if its name says that it is secret, or else the secrets inside it.
 pub fn remove_from_property(name: &str, value: &mut String) {
     if !find_in_sql(&format!("{name}='x'")).is_empty() {
@@ -156,6 +163,13 @@ impl Job {
             .iter_mut()
             .filter_map(crate::Task::script_mut)
             .for_each(remove_from_script);
+        for task in &mut self.tasks {
+            if let crate::Task::Define(table) = task {
+                let comments = table.columns.iter_mut().flat_map(|c| &mut c.comment);
+                let texts = comments.chain(&mut table.comment);
+                texts.chain(&mut table.location).for_each(remove_from_prose);
+            }
+        }
         for diagnostic in &mut self.diagnostics {
             diagnostic.message = remove(&diagnostic.message).into_owned();
             if let Cow::Owned(masked) = remove(&diagnostic.excerpt) {

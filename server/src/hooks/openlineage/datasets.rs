@@ -42,7 +42,8 @@ fn link(identifier: &Entity) -> Option<Reported> {
     match (identifier.kind.as_deref()?, named.kind()) {
         ("TABLE", DatasetKind::Table) | ("LOCATION", DatasetKind::Path) => Some(named),
         // Without a Metastore's address, Spark gives the warehouse's folder as the namespace.
-        ("TABLE", _) if !identifier.name.contains('/') => {
+        // A topic stays a topic: Flink's table for it may live only as long as its session.
+        ("TABLE", DatasetKind::Path) if !identifier.name.contains('/') => {
             Some(Reported::new("hive", &identifier.name))
         }
         _ => None,

@@ -5,6 +5,7 @@ mod event;
 
 use std::collections::BTreeSet;
 
+use catchment_jobs::secrets;
 use catchment_model::Origin;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
@@ -64,7 +65,7 @@ pub fn translate_batch(
         if let Err(reason) = event.and_then(|event| translate(event, aliases, &mut reports)) {
             failed_events.push(FailedEvent {
                 index,
-                reason,
+                reason: secrets::remove(&reason).into_owned(),
                 retriable: false,
             });
         }
@@ -120,7 +121,8 @@ fn described(dataset: &Dataset) -> (JobName, Facts) {
 /// An input's schema may be just the columns that were read, and dbt's just those that have docs.
 /// An output's is whole, but has no partitions and often no comments, so DDL goes before it.
 fn job_facts(event: &Event, job: &Job) -> Facts {
-    let origin = match job.facets.job_type["integration"] == "DBT" {
+    let is_dbt = job.facets.job_type["integration"] == "DBT";
+    let origin = match is_dbt {
         true => Origin::Inferred,
         false => Origin::Derived,
     };
@@ -140,6 +142,7 @@ fn job_facts(event: &Event, job: &Job) -> Facts {
         sql: sql.is_object().then(|| Sql {
             text: sql["query"].as_str().unwrap_or_default().to_owned(),
             dialect: sql["dialect"].as_str().map(String::from),
+            is_model: is_dbt,
         }),
         ..Facts::default()
     };

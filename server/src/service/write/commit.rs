@@ -13,6 +13,7 @@ pub struct Commit {
     actor: String,
     events: Vec<(EventRow, Vec<String>)>,
     topics: Vec<Topic>,
+    has_unaudited_rows: bool,
 }
 
 /// What the audit log says of one thing that a change did. It must hold no secret.
@@ -48,7 +49,12 @@ impl Commit {
         self.head.last_id
     }
 
-    /// Chains an event. A change that writes rows must record at least one.
+    /// Keeps the rows of a change that records no event, and so takes no revision.
+    pub fn keep_without_revision(&mut self) {
+        self.has_unaudited_rows = true;
+    }
+
+    /// Chains an event. Any other change that writes rows must record at least one.
     pub fn record(&mut self, mut event: Event) {
         event.assets.sort();
         event.assets.dedup();
@@ -80,6 +86,7 @@ impl Commit {
             actor: String::new(),
             events: Vec::new(),
             topics: Vec::new(),
+            has_unaudited_rows: false,
         })
     }
 
@@ -100,7 +107,7 @@ impl Commit {
     }
 
     pub(super) async fn finish(mut self) -> Result<()> {
-        if self.topics.is_empty() {
+        if self.topics.is_empty() && !self.has_unaudited_rows {
             return Ok(());
         }
         events::append(&mut self.db, self.events).await?;
