@@ -37,7 +37,8 @@ measure() {
 echo "GET /healthz, 64 at a time: $(wrk -t1 -c64 -d"$seconds"s "$url/healthz" |
     awk '/Requests\/sec/ { print int($2) }') a second"
 # This makes the jobs known.
-load lineage 64 5 >/dev/null
+known() { curl -sSf -H "Authorization: Bearer $session" "$url/api/v1/jobs?limit=999" | grep -c '"next":"'; }
+until known >/dev/null; do load lineage 64 "$((seconds * 2))" >/dev/null; done
 for hook in runs lineage; do
     measure $hook 1
     measure $hook 64

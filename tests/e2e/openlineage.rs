@@ -150,6 +150,23 @@ fn events_late_twice_or_out_of_order_give_one_result() {
 }
 
 #[test]
+fn a_job_that_was_retired_or_replaced_returns_with_its_next_run() {
+    let server = Server::start();
+    let run = |number| {
+        let event = event(number, "COMPLETE", number, &["dw.a"], &["dw.out"]);
+        server.post("/api/v1/lineage", event);
+        assert_eq!(server.edges("dw.out"), ["dw.a > dw.out"]);
+    };
+    run(1);
+    run(2);
+    server.delete("/api/v1/jobs/openlineage:etl/load").ok();
+    run(3);
+    let other = json!({"project": "openlineage:etl", "name": "load", "sql": "select 1"});
+    server.post("/api/v1/jobs", other);
+    run(4);
+}
+
+#[test]
 fn sql_is_analysed_and_other_dates_store_only_the_run() {
     let server = Server::start();
     server.submit(

@@ -56,5 +56,5 @@ def test_listener_and_catalog(server, trino):
         assert total == ("total", "double", "总额", False) and day[3]
         assert server.columns(f"{source}:dw.doubled") == [("twice", "double", None, False)]
         assert server.upstream(f"{source}:dw.doubled.twice") == {f"{source}:dw.sales.total"}
-    assert "not found" in server.failed_sync("t", url="trino://etl@127.0.0.1:23180/none").lower()
+    assert "does not exist" in server.failed_sync("t", url="trino://etl@127.0.0.1:23180/none")
     assert server.has("t:dw.sales")

@@ -1,6 +1,7 @@
 //! Turns the names that other systems use into ours.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use catchment_jobs::secrets;
 use catchment_model::{DEFAULT_SOURCE, Dataset, DatasetKind, Name};
@@ -129,13 +130,13 @@ pub fn alias_key(alias: &str) -> String {
     format!("{scheme}://{authority}{port}{path}")
 }
 
-/// The source that each alias stands for.
-#[derive(Default, PartialEq)]
-pub struct Aliases(HashMap<String, Name>);
+/// The source that each alias stands for. Cheap to clone.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Aliases(Arc<BTreeMap<String, Name>>);
 
 impl Aliases {
     pub fn insert(&mut self, alias: &str, source: &str) {
-        self.0.insert(alias_key(alias), source.into());
+        Arc::make_mut(&mut self.0).insert(alias_key(alias), source.into());
     }
 
     /// The address of a source's catalog, which yields to aliases. Trino's listener names no host.
@@ -146,7 +147,9 @@ impl Aliases {
             .and_then(|rest| rest.split_once('/'));
         let in_listener = catalog.map(|(_, catalog)| format!("trino/{catalog}"));
         for key in in_listener.into_iter().chain([key]) {
-            self.0.entry(key).or_insert(source.into());
+            Arc::make_mut(&mut self.0)
+                .entry(key)
+                .or_insert(source.into());
         }
     }
 

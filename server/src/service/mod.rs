@@ -55,6 +55,8 @@ pub struct Parts {
     auth: auth::Auth,
     summary: summary::Cache,
     intake: intake::Intake,
+    aliases: sources::AliasCache,
+    settled: reports::Settled,
     popularity: usage::Popularity,
     is_announced: AtomicBool,
 }
@@ -82,6 +84,8 @@ impl Service {
             auth: auth::Auth::new(&identity.session_key)?,
             summary: summary::Cache::default(),
             intake,
+            aliases: sources::AliasCache::default(),
+            settled: reports::Settled::default(),
             popularity: usage::Popularity::default(),
             is_announced: AtomicBool::new(false),
             store,

@@ -1,9 +1,11 @@
 //! Taking in what hooks report: lineage becomes jobs, runs are added up, plain queries are usage.
 
 use std::collections::{BTreeSet, HashMap};
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use catchment_jobs::{Job, Task, on_analysis_threads};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use tokio::task::spawn_blocking;
 
@@ -12,11 +14,26 @@ use super::write::Change;
 use super::{Permission, Service};
 use crate::api::{Account, HookReceipt, JobName};
 use crate::error::{Error, Result};
-use crate::hooks::{Aliases, Facts, Observation, Reports, job_of};
+use crate::hooks::{Aliases, Observation, Reports, job_of};
+use crate::store::observations::Counting;
 use crate::store::{jobs, log, observations};
 
 /// Keeps each transaction short, however long a log is sent.
 pub(super) const AT_ONCE: usize = 500;
+
+/// By a job's id, the hash of the events, aliases and stored text that last needed no edit. Most
+/// runs say just what the one before said, and are then spared the making of a job.
+#[derive(Default)]
+pub struct Settled {
+    hasher: RandomState,
+    by_job: Mutex<HashMap<i64, u64>>,
+}
+
+impl Settled {
+    fn holds(&self, (job_id, hash): (i64, u64)) -> bool {
+        self.by_job.lock().get(&job_id) == Some(&hash)
+    }
+}
 
 impl Service {
     /// Each part is idempotent, so a sender that gets an error halfway sends it all again.
@@ -77,46 +94,50 @@ impl Service {
     async fn publish(&self, caller: &Account, names: &[JobName]) -> Result<()> {
         let mut published = None;
         loop {
-            let observed = observations::facts(&mut self.store.read(), names).await?;
-            let inputs = Arc::new((observed, self.aliases().await?));
-            if published.as_ref() == Some(&inputs) {
+            let (mut db, aliases) = (self.store.read(), self.aliases().await?);
+            let mut observed = observations::counting(&mut db, names).await?;
+            let inputs = self.settled.hasher.hash_one((&observed, &aliases));
+            let is_repeat = published.replace(inputs) == Some(inputs);
+
+            let rows = jobs::by_name(&mut db, names).await?.into_iter();
+            let rows: HashMap<_, _> = rows.map(|row| (row.job.clone(), row)).collect();
+            let state = |run: &Counting| {
+                let row = rows.get(&run.job).filter(|row| row.status.is_some())?;
+                let hash = self.settled.hasher.hash_one((run, &aliases, &row.digest));
+                Some((row.id, hash))
+            };
+            observed.retain(|run| state(run).is_none_or(|state| !self.settled.holds(state)));
+            if observed.is_empty() {
                 return Ok(());
             }
-            published = Some(inputs.clone());
-            let stored = self.stored_jobs(names).await?;
-            let edits = spawn_blocking(move || edits(&inputs.0, &inputs.1, &stored)).await?;
-            if edits.is_empty() {
+            let states = Vec::from_iter(observed.iter().map(|run| (run.job.clone(), state(run))));
+            let ids = Vec::from_iter(states.iter().filter_map(|(_, state)| Some((*state)?.0)));
+            let texts = jobs::texts(&mut db, &ids, i64::MAX).await?.into_iter();
+            let mut texts: HashMap<_, _> = texts.map(|(id, _, job)| (id, job)).collect();
+            let stored = states.iter().map(|(_, state)| texts.remove(&(*state)?.0));
+            let pairs = Vec::from_iter(observed.into_iter().zip(stored));
+
+            let edits = spawn_blocking(move || edits(&pairs, &aliases)).await??;
+            let settled = states.iter().filter(|(job, _)| !edits.contains_key(job));
+            let settled = Vec::from_iter(settled.filter_map(|(_, state)| *state));
+            self.settled.by_job.lock().extend(settled);
+            if edits.is_empty() || is_repeat {
                 return Ok(());
             }
             self.write(caller, Change::Jobs(edits)).await?;
         }
     }
-
-    async fn stored_jobs(&self, names: &[JobName]) -> Result<HashMap<JobName, Job>> {
-        let mut db = self.store.read();
-        let rows = jobs::by_name(&mut db, names).await?;
-        let mut names: HashMap<_, _> = rows.into_iter().map(|row| (row.id, row.job)).collect();
-        let ids = Vec::from_iter(names.keys().copied());
-        let latest = jobs::texts(&mut db, &ids, i64::MAX).await?.into_iter();
-        Ok(latest
-            .filter_map(|(id, _, job)| Some((names.remove(&id)?, job)))
-            .collect())
-    }
 }
 
-fn edits(
-    observed: &[(JobName, Facts)],
-    aliases: &Aliases,
-    stored: &HashMap<JobName, Job>,
-) -> Edits {
-    let edit = |(name, facts): &(JobName, Facts)| {
-        let job = job_of(&name.name, facts, aliases);
-        let is_known = stored
-            .get(name)
-            .is_some_and(|stored| is_another_run(stored, &job));
-        (!is_known).then(|| (name.clone(), Edit::Put(Arc::new(job))))
+/// Each run comes with its job as that is stored.
+fn edits(observed: &[(Counting, Option<Job>)], aliases: &Aliases) -> Result<Edits> {
+    let edit = |(run, stored): &(Counting, Option<Job>)| -> Result<_> {
+        let job = job_of(&run.job.name, &run.facts()?, aliases);
+        let is_known = stored.as_ref().is_some_and(|old| is_another_run(old, &job));
+        Ok((!is_known).then(|| (run.job.clone(), Edit::Put(Arc::new(job)))))
     };
-    on_analysis_threads(|| observed.par_iter().filter_map(edit).collect())
+    let edits = observed.par_iter().map(edit);
+    on_analysis_threads(|| edits.filter_map(Result::transpose).collect())
 }
 
 /// Whether only the literals of its SQL differ, which is not worth storing for each run.

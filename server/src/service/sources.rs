@@ -16,6 +16,9 @@ pub struct SourceChange {
     settings: Option<SourceSettings>,
 }
 
+#[derive(Default)]
+pub struct AliasCache(parking_lot::Mutex<Option<(Revision, Aliases)>>);
+
 impl Service {
     pub async fn sources(&self) -> Result<SourceList> {
         let sources = sources::all(&mut self.store.read()).await?;
@@ -29,7 +32,13 @@ impl Service {
             .ok_or_else(|| Error::NotFound(format!("there are no settings for the source {name}")))
     }
 
+    /// They are read once for each revision.
     pub async fn aliases(&self) -> Result<Aliases> {
+        let revision = self.projections.revision();
+        let cached = self.aliases.0.lock().clone();
+        if let Some((_, aliases)) = cached.filter(|(read_at, _)| *read_at == revision) {
+            return Ok(aliases);
+        }
         let mut aliases = Aliases::default();
         for Source { name, settings, .. } in self.sources().await?.sources {
             settings
@@ -41,6 +50,7 @@ impl Service {
                 .iter()
                 .for_each(|alias| aliases.insert(alias, &name));
         }
+        *self.aliases.0.lock() = Some((revision, aliases.clone()));
         Ok(aliases)
     }
 

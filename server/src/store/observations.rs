@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use sha2::{Digest, Sha256};
 use sqlx::FromRow;
 
 use super::{Db, blob, insert, sql};
@@ -59,21 +60,36 @@ pub async fn add(db: &mut Db, jobs: &[JobName], events: &[&Observation]) -> Resu
     delete.run(db).await.map(drop)
 }
 
-/// For each job, the sum of the events of the run that counts.
-pub async fn facts(db: &mut Db, jobs: &[JobName]) -> Result<Vec<(JobName, Facts)>> {
+/// The events of the run that counts for a job, still encoded, the earliest first.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Counting {
+    pub job: JobName,
+    events: Vec<Vec<u8>>,
+}
+
+impl Counting {
+    pub fn facts(&self) -> Result<Facts> {
+        let mut sum = Facts::default();
+        for event in &self.events {
+            sum.add(blob::decode(event)?);
+        }
+        Ok(sum)
+    }
+}
+
+/// Leaves out the jobs of which no event has said anything.
+pub async fn counting(db: &mut Db, jobs: &[JobName]) -> Result<Vec<Counting>> {
     let mut rows = of_jobs(db, jobs).await?;
     rows.sort_by(|a, b| a.job.cmp(&b.job));
-    let mut sums = Vec::new();
-    for rows in rows.chunk_by(|a, b| a.job == b.job) {
-        let mut events = kept_runs(rows).swap_remove(0);
-        events.sort_by_key(|&row| (row.time, row.is_complete, &row.id));
-        let mut sum = Facts::default();
-        for facts in events.iter().filter_map(|row| row.facts.as_ref()) {
-            sum.add(blob::decode(facts)?);
-        }
-        sums.extend((!sum.is_empty()).then(|| (rows[0].job.clone(), sum)));
-    }
-    Ok(sums)
+    let counting = |rows: &[Row]| {
+        let mut run = kept_runs(rows).swap_remove(0);
+        run.sort_by_key(|&row| (row.time, row.is_complete, &row.id));
+        let events = Vec::from_iter(run.iter().filter_map(|row| row.facts.clone()));
+        let job = rows[0].job.clone();
+        (!events.is_empty()).then_some(Counting { job, events })
+    };
+    let by_job = rows.chunk_by(|a, b| a.job == b.job);
+    Ok(by_job.filter_map(counting).collect())
 }
 
 /// The reported jobs that have not been retired.
@@ -118,15 +134,16 @@ fn kept_runs(rows: &[Row]) -> Vec<Vec<&Row>> {
 
 impl Row {
     fn of(event: &Observation) -> Result<Self> {
-        let json = serde_json::to_string(&event.facts)?;
-        let facts = (!event.facts.is_empty()).then(|| blob::compress(json.as_bytes()));
+        let facts = (!event.facts.is_empty()).then(|| blob::encode(&event.facts));
+        let facts = facts.transpose()?;
+        let content = hex::encode(Sha256::digest(facts.as_deref().unwrap_or_default()));
         Ok(Self {
-            id: digest(&(&event.job, &event.run, event.is_complete, &json)),
+            id: digest(&(&event.job, &event.run, event.is_complete, content)),
             job: event.job.clone(),
             run: event.run.clone(),
             time: event.time.as_microsecond(),
             is_complete: event.is_complete.into(),
-            facts: facts.transpose()?,
+            facts,
         })
     }
 }
