@@ -1,12 +1,16 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use catchment_model::{Catalog, Dataset, Definition, Diagnostic, Resolution, Step};
+use catchment_model::{Catalog, Cause, Dataset, Definition, Diagnostic, Resolution, Step};
 
 use crate::job::Job;
+use crate::problem::{Problem, Span};
 use crate::resolve::{Resolver, Session};
 use crate::syntax::ast::Statement;
 use crate::text::{self, Piece, Prepared, RawStatement, Scanner, Variables};
 use crate::{Dialect, Script, syntax};
+
+const FAULT: &str = "the analyser failed on this statement, which is a fault in Catchment";
 
 /// Resolves one job. The tables that one of its scripts makes are seen by the next.
 ///
@@ -83,26 +87,36 @@ impl<'c> Analyzer<'c> {
                     continue;
                 }
             };
-            if raw.starts_with("set") && script.dialect != Dialect::TSql {
+            if raw.starts_with("set") && is_setting(&prepared.text, script.dialect) {
                 variables.assign(&prepared.text["set".len()..]);
                 continue;
             }
-            let parsed = syntax::parse(&prepared, script.dialect);
-            for (statement, span) in &parsed.statements {
-                take(
-                    Resolver::new(
-                        &mut self.job,
-                        &mut session,
-                        script,
-                        &prepared,
-                        &parsed,
-                        *span,
-                    ),
-                    statement,
+            let work = || {
+                let parsed = syntax::parse(&prepared, script.dialect);
+                for (statement, span) in &parsed.statements {
+                    take(
+                        Resolver::new(
+                            &mut self.job,
+                            &mut session,
+                            script,
+                            &prepared,
+                            &parsed,
+                            *span,
+                        ),
+                        statement,
+                    );
+                }
+                for problem in parsed.problems {
+                    self.job.report(problem.locate(&prepared, script));
+                }
+            };
+            // A fault of ours must cost one statement, and not the process.
+            if catch_unwind(AssertUnwindSafe(work)).is_err() {
+                session.forget_flow();
+                self.job.report(
+                    Problem::error(Cause::UnsupportedSql, Span::default(), FAULT)
+                        .at(raw.bytes, script),
                 );
-            }
-            for problem in parsed.problems {
-                self.job.report(problem.locate(&prepared, script));
             }
         }
     }
@@ -113,6 +127,20 @@ fn words(sql: &str) -> impl Iterator<Item = &str> {
     let code = Scanner::new(sql, Dialect::MySql).filter(|(piece, _)| *piece == Piece::Code);
     code.flat_map(|(_, bytes)| sql[bytes].split(|c: char| !c.is_alphanumeric() && c != '_'))
         .filter(|word| !word.is_empty())
+}
+
+/// Whether a `SET` takes any text for its value, as Hive's does, and not an expression.
+fn is_setting(statement: &str, dialect: Dialect) -> bool {
+    let second = statement.split_whitespace().nth(1).unwrap_or_default();
+    match dialect {
+        Dialect::TSql | Dialect::BigQuery | Dialect::Snowflake => false,
+        Dialect::Hive | Dialect::Impala | Dialect::Flink => true,
+        _ => {
+            let name = second.split('=').next().unwrap_or_default();
+            !(second.starts_with('@') && !second.starts_with("@@")
+                || is_one_of(name, &["var", "variable", "search_path", "schema"]))
+        }
+    }
 }
 
 fn is_one_of(word: &str, words: &[&str]) -> bool {

@@ -18,6 +18,7 @@ mod resolve;
 mod script;
 mod syntax;
 mod text;
+mod types;
 
 pub use access::{Accesses, Guard, Operation, Unguardable, Use, accesses};
 pub use analyzer::Analyzer;

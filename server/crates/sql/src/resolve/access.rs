@@ -115,7 +115,7 @@ impl Resolver<'_, '_> {
                 });
                 others.chain([(table.clone(), Operation::Alter)]).collect()
             }
-            Statement::Inert | Statement::CreateFunction(_) => {
+            Statement::Inert | Statement::CreateFunction(_) | Statement::Assign(..) => {
                 return self.warn(
                     Cause::UnsupportedSql,
                     self.span,

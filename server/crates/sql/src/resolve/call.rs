@@ -106,7 +106,7 @@ impl Resolver<'_, '_> {
                 self.first_chosen_by(Effect::ELEMENT, array, std::slice::from_ref(index), scope)
             }
             ("from_json", [text, Expr::Text(data_type), ..]) => {
-                self.parsed(text, super::shape::normalised(data_type), scope)
+                self.parsed(text, crate::types::normalised(data_type), scope)
             }
             ("str_to_map", [text, delimiters @ ..]) => {
                 let map = self.parsed(text, "map<string,string>".into(), scope);
@@ -193,6 +193,7 @@ impl Resolver<'_, '_> {
                     continue;
                 }
                 (Some(name), _) => name,
+                (None, _) if self.dialect == Dialect::ClickHouse => (at + 1).to_string().into(),
                 (None, Expr::Column(column)) if self.dialect != Dialect::Hive => column.last(),
                 (None, _) => format!("col{}", at + 1).into(),
             };

@@ -9,6 +9,7 @@ use super::Resolver;
 use super::flow::{Effect, Node, NodeId};
 use super::relation::{Holder, Output, Relation};
 use super::scope::Scope;
+use crate::Dialect;
 use crate::problem::Span;
 use crate::syntax::ast::{Expr, Query};
 
@@ -51,7 +52,16 @@ impl Resolver<'_, '_> {
             }
             Expr::Cast(inner) => self.derived(Effect::CHOICE, std::slice::from_ref(inner), scope),
             Expr::Subquery(query) => {
-                let columns = self.subquery_values(query, scope);
+                let relation = self.subquery(query, scope);
+                // Several columns are one value as a struct.
+                if relation.outputs.len() > 1
+                    && !relation.is_open()
+                    && self.dialect == Dialect::BigQuery
+                {
+                    let fields = relation.named().map(|(name, node)| (name.clone(), node));
+                    return self.flow.add(Node::Struct(fields.collect()));
+                }
+                let columns = self.all_values(&relation, self.span);
                 self.flow.derive(Effect::IDENTITY, &columns)
             }
             Expr::Lambda(parameters, body) => {

@@ -119,7 +119,7 @@ impl Resolver<'_, '_> {
     /// The entry whose name stands for an element, and whose columns are that element's fields.
     pub(super) fn element_entry(&mut self, element: NodeId, name: Name) -> Entry {
         let is_struct = match self.type_of(element) {
-            Some(data_type) => !super::shape::fields(&data_type).is_empty(),
+            Some(data_type) => !crate::types::fields(&data_type).is_empty(),
             None => {
                 element != NodeId::CONSTANT
                     && matches!(
@@ -166,6 +166,13 @@ impl Resolver<'_, '_> {
                 let element = self.flow.derive(Effect::ELEMENT, &inputs);
                 self.fields_of(element)
             }
+            (
+                "json_to_record" | "json_to_recordset" | "jsonb_to_record" | "jsonb_to_recordset",
+                [_],
+            ) if !names.is_empty() => names
+                .iter()
+                .map(|name| Output::Named(name.clone(), self.flow.named_field(inputs[0], name)))
+                .collect(),
             ("unnest", _) => self.unnested(&inputs, names.len()),
             ("json_tuple", [_, keys @ ..]) => {
                 let field = |(key, name): (&Expr, Name)| match key {
@@ -206,12 +213,22 @@ impl Resolver<'_, '_> {
         let fits = names.is_empty()
             || names.len() == own.len() && own.iter().all(|output| output.name().is_some());
         let own = if fits { own } else { same_value(names, all) };
+        // The structs of one array may name their fields differently, so none is followed by name.
+        let is_mixed = self.dialect.is_hive_family()
+            && inputs.iter().any(|input| self.holds_built_struct(*input));
         let mut names = names.iter();
         let written = |output: Output| match output {
-            Output::Named(own, node) => Output::Named(
-                names.next().cloned().unwrap_or(own),
-                self.written_at(node, span, false),
-            ),
+            Output::Named(own, node) => {
+                let node = if is_mixed {
+                    self.flow.derive(Effect::IDENTITY, &[node, all])
+                } else {
+                    node
+                };
+                Output::Named(
+                    names.next().cloned().unwrap_or(own),
+                    self.written_at(node, span, false),
+                )
+            }
             rest => rest,
         };
         own.into_iter().map(written).collect()
@@ -239,7 +256,7 @@ impl Resolver<'_, '_> {
             } else if is_spread
                 && self
                     .type_of(element)
-                    .is_some_and(|data_type| !super::shape::fields(&data_type).is_empty())
+                    .is_some_and(|data_type| !crate::types::fields(&data_type).is_empty())
             {
                 outputs.extend(self.fields_of(element));
             } else {

@@ -9,7 +9,7 @@ use super::flow::{NodeId, TableId};
 use super::relation::Relation;
 use super::scope::Scope;
 use crate::problem::{Quote, Span};
-use crate::syntax::ast::{Call, Expr, Path, Star, Target};
+use crate::syntax::ast::{Call, Expr, Star, Target};
 
 /// The columns from which a table is too wide for `*`.
 const WIDE: usize = 50;
@@ -93,7 +93,7 @@ impl Resolver<'_, '_> {
         let mut linked = HashSet::default();
         for condition in conjuncts(conditions) {
             let mut columns = Vec::new();
-            gather_columns(condition, &mut columns);
+            condition.gather_columns(&mut columns);
             if !self.spend(columns.len() * scope.entries.len() / 8) {
                 return;
             }
@@ -289,32 +289,4 @@ fn conjuncts(conditions: &[Expr]) -> Vec<&Expr> {
             other => vec![other],
         })
         .collect()
-}
-
-/// The columns that an expression names outside its subqueries.
-fn gather_columns<'e>(expr: &'e Expr, columns: &mut Vec<&'e Path>) {
-    let operands: [&[Expr]; 2] = match expr {
-        Expr::Column(column) | Expr::Bound(column, _) => return columns.push(column),
-        Expr::Constant | Expr::Integer(_) | Expr::Text(_) | Expr::Star(_) | Expr::Subquery(_) => {
-            return;
-        }
-        Expr::Field(inner, _) | Expr::Cast(inner) | Expr::Lambda(_, inner) => {
-            [std::slice::from_ref(inner), &[]]
-        }
-        Expr::Element(base, index) => [std::slice::from_ref(base), std::slice::from_ref(index)],
-        Expr::Call(call) => [&call.arguments, &[]],
-        Expr::Case {
-            conditions,
-            results,
-        } => [conditions, results],
-        Expr::Equal(sides) => [&sides[..], &[]],
-        Expr::And(operands)
-        | Expr::Or(operands)
-        | Expr::Tuple(operands)
-        | Expr::Operation(operands) => [operands, &[]],
-    };
-    operands
-        .into_iter()
-        .flatten()
-        .for_each(|operand| gather_columns(operand, columns));
 }

@@ -91,7 +91,13 @@ impl Resolver<'_, '_> {
                     return Some(alias);
                 }
                 (_, 1..) => return self.one_of(&known, span),
-                (None, _) if is_pseudo_column(name) || name.contains("${") => continue,
+                (None, _)
+                    if is_pseudo_column(name)
+                        || name.contains("${")
+                        || self.session.variable(name).is_some() =>
+                {
+                    continue;
+                }
                 _ => {}
             }
             if let Some(row) = self
@@ -126,6 +132,10 @@ impl Resolver<'_, '_> {
                 .or_else(|| outer().find_map(|entry| entry.find(name)));
             let is_proof = outer().all(|entry| !entry.relation.is_open());
             return self.among_unknowns(&unknowns, name, span, rival, is_proof);
+        }
+        if let Some((value, rows)) = self.session.variable(name) {
+            self.flow[scope.rows].upstream.push(rows);
+            return Some(value);
         }
         self.variable(name, span)
             .or_else(|| is_pseudo_column(name).then_some(NodeId::CONSTANT))
@@ -334,6 +344,9 @@ fn is_pseudo_column(name: &str) -> bool {
             && digits.parse::<f64>().is_ok()
     };
     name.starts_with('@')
+        || name
+            .strip_prefix('$')
+            .is_some_and(|rest| rest.starts_with(char::is_alphabetic))
         || is_number()
         || is_virtual_column(name)
         || matches!(

@@ -41,8 +41,10 @@ impl Resolver<'_, '_> {
                 &result.relation.outputs,
                 &scope,
             );
-            self.problems.truncate(before.0);
-            self.is_whole = before.1;
+            if self.job.access.is_none() {
+                self.problems.truncate(before.0);
+                self.is_whole = before.1;
+            }
         }
         self.leave_ctes(&query.with);
         self.depth -= 1;

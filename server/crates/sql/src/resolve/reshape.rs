@@ -20,14 +20,15 @@ impl Resolver<'_, '_> {
                 values,
             } => {
                 let made = self.pivot(aggregates, keys, values, &input);
-                let mut used = HashSet::default();
+                let mut columns = Vec::new();
                 let aggregates = aggregates.iter().filter_map(|item| match &item.kind {
                     ItemKind::Value(expr, _) => Some(expr),
                     _ => None,
                 });
                 aggregates
                     .chain(keys)
-                    .for_each(|expr| columns_in(expr, &mut used));
+                    .for_each(|expr| expr.gather_columns(&mut columns));
+                let used: HashSet<_> = columns.iter().flat_map(|column| &column.parts).collect();
                 outputs.retain(|output| output.name().is_none_or(|name| !used.contains(name)));
                 outputs
                     .iter()
@@ -158,35 +159,4 @@ impl Resolver<'_, '_> {
             })
             .collect()
     }
-}
-
-/// Adds the parts of the column names in an expression, outside its subqueries.
-fn columns_in(expr: &Expr, names: &mut HashSet<Name>) {
-    let (first, second): (&[Expr], &[Expr]) = match expr {
-        Expr::Column(column) | Expr::Bound(column, _) => {
-            names.extend(column.parts.iter().cloned());
-            return;
-        }
-        Expr::Constant | Expr::Integer(_) | Expr::Text(_) | Expr::Star(_) | Expr::Subquery(_) => {
-            return;
-        }
-        Expr::Field(inner, _) | Expr::Cast(inner) | Expr::Lambda(_, inner) => {
-            return columns_in(inner, names);
-        }
-        Expr::Element(base, index) => (std::slice::from_ref(base), std::slice::from_ref(index)),
-        Expr::Call(call) => (&call.arguments, &call.conditions),
-        Expr::Case {
-            conditions,
-            results,
-        } => (conditions, results),
-        Expr::Equal(sides) => (&sides[..], &[]),
-        Expr::And(operands)
-        | Expr::Or(operands)
-        | Expr::Tuple(operands)
-        | Expr::Operation(operands) => (operands, &[]),
-    };
-    first
-        .iter()
-        .chain(second)
-        .for_each(|inner| columns_in(inner, names));
 }

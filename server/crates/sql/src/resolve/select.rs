@@ -30,14 +30,18 @@ impl Resolver<'_, '_> {
             .iter()
             .for_each(|condition| self.condition(condition, RowKind::Filter, &pruned, &scope));
         self.check_joins(&select.conditions, &scope);
+        self.name_time_windows(&select.group_by, &mut scope);
         let outer_json_reads = std::mem::take(&mut self.lint.json_reads);
 
-        let outputs = self.items(
+        let mut outputs = self.items(
             select.definitions.iter().chain(&select.inner_aliases),
             &select.items,
             &mut scope,
         );
 
+        if let ([Output::Named(_, value)], true) = (&outputs[..], select.is_of_value) {
+            outputs = self.fields_of(*value);
+        }
         self.check_json_reads(outer_json_reads);
         self.flow[scope.rows].is_single = select.group_by.is_empty() && scope.has_aggregate.get()
             || scope
@@ -70,6 +74,18 @@ impl Resolver<'_, '_> {
             self.select_into(target, &result);
         }
         result
+    }
+
+    /// Spark's `GROUP BY window(time, …)` adds a column of the function's name.
+    fn name_time_windows(&mut self, keys: &[Expr], scope: &mut Scope) {
+        for key in keys {
+            if let Expr::Call(call) = key
+                && matches!(&*call.name, "window" | "session_window")
+            {
+                let window = self.value(key, scope);
+                scope.aliases.insert(call.name.clone(), window);
+            }
+        }
     }
 
     /// Group or sort keys, where a number is the position of an output.
@@ -182,14 +198,12 @@ impl Resolver<'_, '_> {
                 .rsplit('.')
                 .next()
                 .map(|field| field.to_lowercase().into()),
-            Expr::Cast(inner)
-                if matches!(
-                    self.dialect,
-                    Dialect::Hive | Dialect::Spark | Dialect::Postgres
-                ) =>
-            {
-                self.default_name(inner)
-            }
+            Expr::Cast(inner) => match (self.dialect, &**inner) {
+                (Dialect::Postgres, _) | (Dialect::Hive | Dialect::Spark, Expr::Column(_)) => {
+                    self.default_name(inner)
+                }
+                _ => None,
+            },
             Expr::Call(call) if self.dialect == Dialect::Postgres => Some(call.name.clone()),
             _ => None,
         }

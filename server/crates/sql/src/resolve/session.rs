@@ -1,7 +1,7 @@
 use catchment_model::Name;
 use foldhash::HashMap;
 
-use super::flow::Flow;
+use super::flow::{Flow, NodeId, RowsId};
 use super::relation::Rowset;
 
 /// What one statement of a script leaves for the next.
@@ -11,6 +11,8 @@ pub struct Session {
     pub source: Option<Name>,
     /// Temporary tables and views, by schema and name. The schema is empty if none was given.
     temporary: HashMap<(Name, Name), Rowset>,
+    /// The value of each variable, and the rows that it was taken from.
+    variables: HashMap<Name, (NodeId, RowsId)>,
     flow: Option<Flow>,
 }
 
@@ -20,6 +22,7 @@ impl Session {
             schema: schema.to_lowercase().into(),
             source: None,
             temporary: HashMap::default(),
+            variables: HashMap::default(),
             flow: None,
         }
     }
@@ -29,7 +32,22 @@ impl Session {
     }
 
     pub(super) fn return_flow(&mut self, flow: Flow) {
-        self.flow = (!self.temporary.is_empty()).then_some(flow);
+        self.flow = (!self.temporary.is_empty() || !self.variables.is_empty()).then_some(flow);
+    }
+
+    /// Drops what points into a flow that was not given back.
+    pub fn forget_flow(&mut self) {
+        self.temporary.clear();
+        self.variables.clear();
+    }
+
+    /// Snowflake sets `x` and reads `$x`.
+    pub(super) fn variable(&self, name: &str) -> Option<(NodeId, RowsId)> {
+        self.variables.get(name.trim_start_matches('$')).copied()
+    }
+
+    pub(super) fn set_variable(&mut self, name: &Name, value: NodeId, rows: RowsId) {
+        self.variables.insert(name.clone(), (value, rows));
     }
 
     fn key(parts: &[Name]) -> (Name, Name) {

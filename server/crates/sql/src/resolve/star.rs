@@ -5,8 +5,8 @@ use fancy_regex::Regex;
 use foldhash::HashSet;
 
 use super::Resolver;
-use super::flow::Effect;
-use super::relation::Output;
+use super::flow::{Effect, NodeId};
+use super::relation::{Output, Relation, by_position};
 use super::scope::Scope;
 use crate::problem::Span;
 use crate::syntax::ast::{ItemKind, Path, Star};
@@ -64,6 +64,16 @@ impl Resolver<'_, '_> {
                     None => outputs.push(replacement),
                 }
             }
+        }
+        if !star.names.is_empty() {
+            let nodes = by_position(&outputs, star.names.len());
+            if outputs.iter().any(|output| output.name().is_none()) {
+                self.warn_of_star(&Relation::new(outputs), span);
+            }
+            let named = |(name, node): (&Name, Option<NodeId>)| {
+                Output::Named(name.clone(), node.unwrap_or(NodeId::CONSTANT))
+            };
+            return star.names.iter().zip(nodes).map(named).collect();
         }
         for output in &mut outputs {
             if let Output::Named(name, _) = output

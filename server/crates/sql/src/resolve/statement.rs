@@ -4,7 +4,7 @@ use catchment_model::{Cause, Dataset, DatasetKind, Name, Step, StepKind, TableCh
 
 use super::Resolver;
 use super::flow::NodeId;
-use super::relation::{Output, Relation};
+use super::relation::{Output, Relation, by_position};
 use super::step::{Destination, PendingWrite};
 use crate::Dialect;
 use crate::syntax::ast::{AlterAction, Load, LoadSource, Path, Query, Statement};
@@ -55,6 +55,17 @@ impl Resolver<'_, '_> {
                 self.session.schema = schema.last();
                 if let [catalog, _] = &schema.parts[..] {
                     self.session.source = self.source_of(catalog);
+                }
+            }
+            Statement::Assign(names, query) => {
+                let result = self.query(query, None);
+                self.unwritten.push(result.rows);
+                for (name, node) in names
+                    .iter()
+                    .zip(by_position(&result.relation.outputs, names.len()))
+                {
+                    self.session
+                        .set_variable(name, node.unwrap_or(NodeId::CONSTANT), result.rows);
                 }
             }
             Statement::Query(query) => {

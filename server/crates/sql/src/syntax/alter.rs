@@ -27,9 +27,7 @@ impl Cursor<'_, '_> {
         self.eat_all(&["if", "exists"]);
         self.eat("only");
         let table = self.table_name()?;
-        if self.eat_all(&["on", "cluster"]) {
-            self.skip();
-        }
+
         match self.word(0) {
             "as" | "" if is_view => self.definition(Create {
                 table,

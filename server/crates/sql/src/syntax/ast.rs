@@ -27,6 +27,8 @@ pub enum Statement {
     /// It may move data, in a way that is not read.
     Unread(&'static str),
     Use(Path),
+    /// Variables of the session take the values of the query's columns.
+    Assign(Vec<Name>, Query),
     Query(Query),
     /// An insert, update, delete or merge, with the CTEs before it.
     Change(StepKind, Query),
@@ -105,6 +107,8 @@ pub struct Select {
     /// Its first word. Empty if it is only implied, as by `TABLE t`.
     pub keyword: Span,
     pub items: Vec<Item>,
+    /// BigQuery's `SELECT AS VALUE`, whose one item holds the columns.
+    pub is_of_value: bool,
     pub into: Option<Box<Target>>,
     pub from: Vec<Join>,
     pub conditions: Vec<Expr>,
@@ -158,6 +162,14 @@ pub struct Star {
     pub rename: Vec<(Name, Name)>,
     /// ClickHouse's `APPLY (function)`.
     pub is_transformed: bool,
+    /// Trino's `row.* AS (a, b)`.
+    pub names: Vec<Name>,
+}
+
+impl Star {
+    pub fn is_plain(&self) -> bool {
+        self.except.is_empty() && self.replace.is_empty() && self.rename.is_empty()
+    }
 }
 
 /// One more relation in a `FROM`. The first, and those after a comma, are cross joins.
@@ -295,6 +307,36 @@ pub enum Expr {
     Tuple(Vec<Expr>),
     /// Any other operator.
     Operation(Vec<Expr>),
+}
+
+impl Expr {
+    /// Adds the columns that it names outside its subqueries.
+    pub fn gather_columns<'e>(&'e self, columns: &mut Vec<&'e Path>) {
+        use std::slice::from_ref;
+        let operands: [&[Self]; 2] = match self {
+            Self::Column(column) | Self::Bound(column, _) => return columns.push(column),
+            Self::Constant
+            | Self::Integer(_)
+            | Self::Text(_)
+            | Self::Star(_)
+            | Self::Subquery(_) => return,
+            Self::Field(inner, _) | Self::Cast(inner) | Self::Lambda(_, inner) => {
+                [from_ref(inner), &[]]
+            }
+            Self::Element(base, index) => [from_ref(base), from_ref(index)],
+            Self::Call(call) => [&call.arguments, &call.conditions],
+            Self::Case {
+                conditions,
+                results,
+            } => [conditions, results],
+            Self::Equal(sides) => [&sides[..], &[]],
+            Self::And(all) | Self::Or(all) | Self::Tuple(all) | Self::Operation(all) => [all, &[]],
+        };
+        operands
+            .into_iter()
+            .flatten()
+            .for_each(|operand| operand.gather_columns(columns));
+    }
 }
 
 #[derive(Debug, Default)]

@@ -31,7 +31,8 @@ impl Cursor<'_, '_> {
                 | "type" | "trigger" | "resource" | "pool" | "stage" | "stream" | "policy"
                 | "mapping" | "connector" | "dictionary" | "extension" | "synonym" | "domain"
                 | "namespace" | "file" | "rule" | "publication" | "statistics" | "server"
-                | "warehouse" => return Ok(self.inert()),
+                | "warehouse" | "tag" | "model" | "streamlit" | "share" | "alert" | "secret"
+                | "tablespace" | "repository" | "aggregate" | "operator" => return Ok(self.inert()),
                 _ if self.is_at_end() => {
                     return self.expected("TABLE, VIEW or another kind of object");
                 }
@@ -49,9 +50,7 @@ impl Cursor<'_, '_> {
     /// What follows the name.
     pub fn definition(&mut self, mut create: Create) -> Parse<Statement> {
         create.is_temporary |= create.table.last().starts_with(['#', '@']);
-        if self.eat_all(&["on", "cluster"]) {
-            self.skip();
-        }
+
         if self.dialect == Dialect::ClickHouse {
             self.skip_refresh();
             create.feeds = if self.eat("to") {

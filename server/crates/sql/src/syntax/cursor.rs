@@ -327,7 +327,10 @@ impl<'a, 'p> Cursor<'a, 'p> {
 
     /// `AS name`, or a bare word that can't be the start of what follows.
     pub fn alias(&mut self) -> Parse<Option<Name>> {
-        if self.word(0) == "as" && self.word(1) != "of" && *self.peek(1) != Token::LParen {
+        if self.word(0) == "as"
+            && (self.word(1) != "of" || self.word(2) == "from" || *self.peek(2) == Token::Comma)
+            && *self.peek(1) != Token::LParen
+        {
             self.advance(1);
             return if matches!(self.word(0), "from" | "select") {
                 self.expected("an alias")

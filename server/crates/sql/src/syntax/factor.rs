@@ -2,7 +2,7 @@
 
 use sqlparser::tokenizer::Token;
 
-use super::ast::{Alias, Factor, Query, Source};
+use super::ast::{Alias, Factor, Path, Query, Source};
 use super::cursor::{Cursor, Parse};
 use super::words;
 use crate::Dialect;
@@ -36,7 +36,7 @@ impl Cursor<'_, '_> {
                 .borrow_mut()
                 .push((name.span, alias.name.is_some()));
         }
-        if alias.name.is_none() {
+        if alias.name.is_none() && alias.columns.is_empty() {
             alias = self.table_alias()?;
         }
         Ok(Factor { source, alias })
@@ -67,6 +67,22 @@ impl Cursor<'_, '_> {
                 self.advance(1);
                 return self.in_brackets(Self::table_argument);
             }
+            "cluster" | "clusterallreplicas" | "remote" | "remotesecure"
+                if is_call && self.dialect == Dialect::ClickHouse =>
+            {
+                self.advance(1);
+                return self.in_brackets(Self::table_elsewhere).map(Source::Table);
+            }
+            "view" if is_call && self.starts_query(2) => {
+                self.advance(1);
+                return Ok(Source::Query(Box::new(self.in_brackets(Self::query)?)));
+            }
+            "rows" if self.word(1) == "from" => {
+                let span = self.span();
+                self.advance(2);
+                let functions = Source::Joins(self.in_brackets(Self::joins)?.into());
+                return Ok(Source::Lateral(Box::new(Query::all_of(functions, span))));
+            }
             "only"
                 if matches!(self.peek(1), Token::Word(_)) && self.dialect == Dialect::Postgres =>
             {
@@ -83,7 +99,15 @@ impl Cursor<'_, '_> {
         if self.is_at_function() {
             return self.table_function();
         }
-        Ok(Source::Table(self.table_name()?))
+        let mut table = self.table_name()?;
+        // BigQuery's `events_*` stands for all its shards, and PostgreSQL's `t*` for `t` and its heirs.
+        if self.eat_token(&Token::Mul)
+            && self.dialect == Dialect::BigQuery
+            && let Some(prefix) = table.parts.last_mut()
+        {
+            *prefix = format!("{prefix}*").into();
+        }
+        Ok(Source::Table(table))
     }
 
     /// What stands in `TABLE(…)`.
@@ -95,6 +119,18 @@ impl Cursor<'_, '_> {
             return self.elements();
         }
         self.source()
+    }
+
+    /// The arguments of ClickHouse's `remote(hosts, db.table, …)` or `cluster(name, db, table)`.
+    pub fn table_elsewhere(&mut self) -> Parse<Path> {
+        self.skip_until(|c| c.is_at(&Token::Comma));
+        self.advance(1);
+        let mut table = self.table_name()?;
+        if table.parts.len() == 1 && self.eat_token(&Token::Comma) {
+            table.parts.push(self.name()?);
+        }
+        self.skip_until(|_| false);
+        Ok(table)
     }
 
     /// Spark's ``parquet.`/path` ``.
@@ -130,7 +166,7 @@ impl Cursor<'_, '_> {
             self.advance(1);
             if self.is_at_end()
                 || self.span().start != end
-                || matches!(self.peek(0), Token::RParen | Token::Comma)
+                || matches!(self.peek(0), Token::LParen | Token::RParen | Token::Comma)
             {
                 return location;
             }
@@ -154,6 +190,8 @@ impl Cursor<'_, '_> {
             && self.dialect.is_hive_family()
             && !words::is_reserved(self.word(1))
             && matches!(self.peek(1), Token::Word(_) | Token::Mul | Token::LParen);
+        let has_only_columns =
+            self.word(0) == "as" && *self.peek(1) == Token::LParen && self.eat("as");
         let name = if is_next_clause { None } else { self.alias()? };
         let has_columns =
             self.is_at(&Token::LParen) && self.word(1) != "nolock" && !self.starts_query(1);
@@ -162,7 +200,7 @@ impl Cursor<'_, '_> {
             c.skip_until(|c| c.is_at(&Token::Comma));
             Ok(name)
         };
-        let columns = if name.is_some() && has_columns {
+        let columns = if (name.is_some() || has_only_columns) && has_columns {
             self.bracketed_list(column)?
         } else {
             Vec::new()
@@ -209,7 +247,9 @@ impl Cursor<'_, '_> {
                 | ("timestamp" | "version" | "system_time", "as")
                 | ("as", "of") => self.version()?,
                 _ if self.is_at(&Token::LParen)
-                    && (self.word(1) == "nolock" || self.is_at_text(1)) =>
+                    && (self.word(1) == "nolock"
+                        || self.is_at_text(1)
+                        || *self.peek(2) == Token::RArrow) =>
                 {
                     self.skip()
                 }

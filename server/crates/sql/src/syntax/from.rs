@@ -12,11 +12,20 @@ impl Cursor<'_, '_> {
         if self.eat("uniquejoin") {
             return self.unique_join();
         }
-        let mut joins = vec![Join::cross(self.factor()?)];
+        let first = Join::cross(self.factor()?);
+        self.more_joins(vec![first])
+    }
+
+    pub fn more_joins(&mut self, mut joins: Vec<Join>) -> Parse<Vec<Join>> {
         let mut reshapes = 0;
         loop {
             let (operator, is_cross) = (self.span(), self.word(0) == "cross");
-            if self.eat_token(&Token::Comma) {
+            if self.dialect == Dialect::Snowflake
+                && self.is_at(&Token::Comma)
+                && self.word(1) == "where"
+            {
+                self.advance(1);
+            } else if self.eat_token(&Token::Comma) {
                 let factor = self.factor()?;
                 // Hive takes `FROM a, b ON …`.
                 let constraint = if self.dialect == Dialect::Hive {
@@ -130,7 +139,7 @@ impl Cursor<'_, '_> {
                 }
                 "natural" => is_natural = true,
                 "inner" | "outer" | "cross" | "global" | "any" | "all" | "asof" | "hash"
-                | "loop" => {}
+                | "loop" | "remote" | "directed" | "paste" => {}
                 "merge" if ahead > 0 => {}
                 word @ ("join" | "straight_join" | "apply") => {
                     let is_lateral = word == "apply";

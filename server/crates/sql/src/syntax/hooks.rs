@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::cell::{Cell, RefCell};
 
+use catchment_model::Name;
 use sqlparser::ast::{self as sql, DataType, Ident, ObjectName};
 use sqlparser::dialect::{GenericDialect, PostgreSqlDialect};
 use sqlparser::parser::{Parser, ParserError};
@@ -27,10 +28,14 @@ pub struct Hooks {
     pub plain_tables: RefCell<Vec<(Span, bool)>>,
     /// Each `ORDER BY` that no `LIMIT` follows.
     pub whole_sorts: RefCell<Vec<Span>>,
+    /// The variables that the statement at hand selects into.
+    pub assigned: RefCell<Vec<Name>>,
     /// How many more operands may be tried. Backtracking on bad input could otherwise take hours.
     attempts: Cell<usize>,
     /// The operators of the expression being parsed. Their tree is dropped recursively.
     pub operators: Cell<usize>,
+    /// The pipe operators so far. Each nests a query.
+    pub pipes: Cell<usize>,
     limit_hit: Cell<(usize, &'static str)>,
 }
 
@@ -47,8 +52,10 @@ impl Hooks {
             inner_aliases: RefCell::default(),
             plain_tables: RefCell::default(),
             whole_sorts: RefCell::default(),
+            assigned: RefCell::default(),
             attempts: Cell::new(0),
             operators: Cell::new(0),
+            pipes: Cell::new(0),
             limit_hit: Cell::new((limits::EXPRESSION_DEPTH, "nested expressions")),
         }
     }
@@ -146,6 +153,14 @@ impl sqlparser::dialect::Dialect for Hooks {
         self.dialect == Dialect::ClickHouse
     }
 
+    fn supports_geometric_types(&self) -> bool {
+        self.dialect == Dialect::Postgres
+    }
+
+    fn supports_pipe_operator(&self) -> bool {
+        matches!(self.dialect, Dialect::Spark | Dialect::BigQuery)
+    }
+
     fn supports_lambda_functions(&self) -> bool {
         self.dialect.has_lambdas()
     }
@@ -192,7 +207,7 @@ impl sqlparser::dialect::Dialect for Hooks {
         support_map_literal_syntax, supports_aliased_function_args, supports_comma_separated_trim,
         supports_extract_comma_syntax, allow_extract_custom, allow_extract_single_quotes,
         supports_named_fn_args_with_assignment_operator, supports_string_escape_constant,
-        supports_unicode_string_literal, supports_notnull_operator, supports_select_wildcard_except,
+        supports_unicode_string_literal, supports_notnull_operator, supports_select_wildcard_except, supports_select_wildcard_exclude, supports_select_wildcard_ilike,
         supports_array_typedef_with_brackets, supports_literal_prefix_in_qualified_name,
         supports_tilde_like_match_operator,
     }
@@ -218,11 +233,10 @@ impl sqlparser::dialect::Dialect for Hooks {
         let mut cursor = Cursor::new(parser, self);
         let previous = cursor.previous();
         let is_cast = *previous == Token::DoubleColon || super::tokens::word_of(previous) == "as";
-        is_cast.then(|| {
-            Ok(DataType::Custom(
-                ObjectName::from(vec![Ident::new(cursor.data_type()?)]),
-                Vec::new(),
-            ))
-        })
+        is_cast.then(|| cursor.data_type().map(named_type))
     }
+}
+
+pub fn named_type(text: Name) -> DataType {
+    DataType::Custom(ObjectName::from(vec![Ident::new(text)]), Vec::new())
 }

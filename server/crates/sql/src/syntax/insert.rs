@@ -63,7 +63,23 @@ impl Cursor<'_, '_> {
             return self.directory(target);
         }
         self.eat("table");
-        target.table = self.table_name()?;
+        if self.dialect == Dialect::ClickHouse
+            && *self.peek(2) == Token::LParen
+            && self.eat("function")
+        {
+            if self.word(0).starts_with("remote") || self.word(0) == "cluster" {
+                self.advance(1);
+                target.table = self.in_brackets(Self::table_elsewhere)?;
+            } else {
+                self.advance(2);
+                let location = self.text()?;
+                self.skip_until(|_| false);
+                self.advance(1);
+                target.directory = Some(location);
+            }
+        } else {
+            target.table = self.table_name()?;
+        }
         self.target_clauses(&mut target)?;
         Ok(target)
     }
@@ -113,6 +129,11 @@ impl Cursor<'_, '_> {
                 ("by", "name") => {
                     self.advance(2);
                     target.by_name = true;
+                }
+                ("replace", "using") => {
+                    self.advance(2);
+                    self.skip();
+                    target.overwrites = true;
                 }
                 ("replace", "where") => {
                     self.advance(2);

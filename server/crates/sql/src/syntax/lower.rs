@@ -79,12 +79,9 @@ impl<'a> Lowering<'a> {
             E::Value(sql::ValueWithSpan {
                 value: Value::Placeholder(number),
                 span,
-            }) if self.hooks.dialect == Dialect::Snowflake
-                && number.starts_with('$')
-                && number[1..].parse::<u32>().is_ok() =>
-            {
-                Ok(Expr::Column(path([&sql::Ident::with_span(*span, number)])))
-            }
+            }) if self.hooks.dialect == Dialect::Snowflake && number.starts_with('$') => Ok(
+                Expr::Column(path([&sql::Ident::with_span(*span, number.to_lowercase())])),
+            ),
             E::Named { expr, name } if self.hooks.dialect == Dialect::ClickHouse => {
                 // There an alias inside an expression holds for the whole select.
                 let kind = ItemKind::Value(self.expr(expr)?, Some(Name::new(&name.value)));
@@ -107,9 +104,16 @@ impl<'a> Lowering<'a> {
             | E::Prior(expr)
             | E::Named { expr, .. }
             | E::Collate { expr, .. } => self.expr(expr),
-            E::Cast { expr, .. } | E::Convert { expr, .. } => {
-                Ok(Expr::Cast(Box::new(self.expr(expr)?)))
+            E::Cast {
+                expr, data_type, ..
+            } => {
+                let mut value = self.expr(expr)?;
+                if let Expr::Call(row) = &mut value {
+                    name_fields(row, data_type);
+                }
+                Ok(Expr::Cast(Box::new(value)))
             }
+            E::Convert { expr, .. } => Ok(Expr::Cast(Box::new(self.expr(expr)?))),
             E::Case {
                 operand,
                 conditions,
@@ -388,6 +392,9 @@ impl<'a> Lowering<'a> {
                 Expr::Column(column)
             }
             (base, AccessExpr::Dot(sql::Expr::Identifier(name))) => field(base, &name.value),
+            (base, AccessExpr::Dot(sql::Expr::Value(position))) => {
+                field(base, &position.to_string())
+            }
             (base, AccessExpr::Dot(other)) => Expr::Operation(vec![base, self.expr(other)?]),
             (base, AccessExpr::Subscript(Subscript::Index { index })) => {
                 self.element(base, index)?
@@ -435,6 +442,15 @@ fn chain(mut expr: &sql::Expr, continues: impl Fn(&Op) -> bool) -> Vec<&sql::Exp
     operands.push(expr);
     operands.reverse();
     operands
+}
+
+/// A cast names the fields of a row by their position.
+fn name_fields(row: &mut Call, data_type: &sql::DataType) {
+    if matches!(&*row.name, "row" | "struct" | "tuple") {
+        let data_type = data_type.to_string();
+        let fields = crate::types::fields(&data_type).into_iter();
+        row.argument_names = fields.map(|(name, _)| Some(name.into())).collect();
+    }
 }
 
 fn is_arithmetic(op: &Op) -> bool {

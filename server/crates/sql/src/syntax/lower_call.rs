@@ -51,6 +51,15 @@ impl Lowering<'_> {
                 span: column.span,
             }));
         }
+        if let ("identifier", [Expr::Text(column)]) = (&*call.name, &call.arguments[..]) {
+            let parts = column
+                .split('.')
+                .map(|part| part.trim_matches(['`', '"']).to_lowercase().into());
+            return Ok(Expr::Column(Path {
+                parts: parts.collect(),
+                ..object_path(&function.name)
+            }));
+        }
         blank_keywords(&mut call, self.hooks.dialect);
         Ok(Expr::Call(Box::new(call)))
     }

@@ -16,6 +16,7 @@ mod insert;
 mod lower;
 mod lower_call;
 mod modify;
+mod pipes;
 mod primary;
 mod query;
 mod reshape;
@@ -23,6 +24,7 @@ mod select;
 mod statement;
 mod tokens;
 mod transfer;
+mod variables;
 mod words;
 
 use catchment_model::Cause;

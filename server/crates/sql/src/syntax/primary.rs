@@ -30,7 +30,17 @@ impl<'p> Cursor<'_, 'p> {
             {
                 return Ok(None);
             }
-            Token::LParen => self.bracketed()?,
+            Token::LParen => {
+                let inner = self.bracketed()?;
+                if self.dialect == Dialect::Oracle
+                    && self.is_at_unit()
+                    && (self.word(1) == "to" || *self.peek(1) == Token::LParen)
+                {
+                    self.interval_of(inner)?
+                } else {
+                    inner
+                }
+            }
             _ => return Ok(None),
         };
         // Hive's `day + 14 days`.
@@ -76,9 +86,11 @@ impl<'p> Cursor<'_, 'p> {
         }
         let parsed = match self.word(0) {
             "case" => self.after_word(Parser::parse_case_expr)?,
-            "cast" | "try_cast" | "safe_cast" if is_call => {
-                self.after_word(|p| p.parse_cast_expr(CastKind::Cast))?
+            "cast" | "try_cast" | "safe_cast" if is_call => self.cast()?,
+            "and" | "or" if is_call && self.dialect == Dialect::ClickHouse => {
+                self.name_or_call()?
             }
+            "struct" if is_call && *self.peek(2) == Token::RParen => self.name_or_call()?,
             "not" => {
                 let precedence = self.hooks.prec_value(Precedence::UnaryNot);
                 let expr = Box::new(self.after_word(|p| p.parse_subexpr(precedence))?);
@@ -92,31 +104,70 @@ impl<'p> Cursor<'_, 'p> {
             }
             "interval" if self.is_at_interval() => self.interval()?,
             "prior" | "connect_by_root" | "variadic"
-                if matches!(self.peek(1), Token::Word(_)) && !words::is_reserved(self.word(1)) =>
+                if self.is_at_text(1)
+                    || matches!(self.peek(1), Token::Word(_))
+                        && !words::is_reserved(self.word(1)) =>
             {
                 let precedence = self.hooks.prec_value(Precedence::PlusMinus);
                 self.after_word(|p| p.parse_subexpr(precedence))?
             }
             "next" if self.word(1) == "value" && self.word(2) == "for" => {
                 self.advance(3);
-                self.path().map(|_| sql::Expr::value(Value::Null))?
+                self.path()?;
+                if self.eat("over") {
+                    self.skip();
+                }
+                sql::Expr::value(Value::Null)
             }
             "array" if *self.peek(1) == Token::Lt && words::is_type(self.word(2)) => {
                 self.data_type()?;
-                return Ok(None);
+                if *self.previous() != Token::RBracket {
+                    return Ok(None);
+                }
+                sql::Expr::value(Value::Null)
             }
-            "json_object" | "json_objectagg" | "json_array" | "json_value" | "json_query"
-            | "json_exists" | "xmlelement" | "xmlforest" | "xmlserialize" | "xmlagg"
-            | "xmlparse" | "treat" | "translate" | "char" | "weight_string"
+            "json_object" | "json_objectagg" | "json_array" | "json_arrayagg" | "json_value"
+            | "json_query" | "json_exists" | "xmlelement" | "xmlforest" | "xmlserialize"
+            | "xmlagg" | "xmlparse" | "treat" | "translate" | "char" | "weight_string"
                 if is_call && self.has_keyword_arguments() =>
             {
                 self.call_with_keywords()?
             }
+            "to_number" | "to_date" | "to_timestamp" | "chr"
+                if self.dialect == Dialect::Oracle && is_call && self.has_keyword_arguments() =>
+            {
+                self.call_with_keywords()?
+            }
+            "date_part" if is_call && self.word(3) == "from" => self.call_with_keywords()?,
             word if words::is_reserved(word) => return self.expected("an expression"),
             _ if self.is_for_sqlparser() => return Ok(None),
             _ => self.name_or_call()?,
         };
         Ok(Some(parsed))
+    }
+
+    /// What follows the type, such as a format or a collation, names no column.
+    fn cast(&mut self) -> Parse<sql::Expr> {
+        self.advance(1);
+        self.in_brackets(|c| {
+            let expr = Box::new(c.parser.parse_expr()?);
+            let data_type = if c.eat_token(&Token::Comma) {
+                c.text()?.into()
+            } else {
+                c.expect("as")?;
+                c.data_type()?
+            };
+            if !matches!(c.word(0), "" | "from" | "as") {
+                c.skip_until(|_| false);
+            }
+            Ok(sql::Expr::Cast {
+                kind: CastKind::Cast,
+                expr,
+                data_type: super::hooks::named_type(data_type),
+
+                format: None,
+            })
+        })
     }
 
     fn after_word(
@@ -211,18 +262,22 @@ impl<'p> Cursor<'_, 'p> {
     fn has_keyword_arguments(&self) -> bool {
         self.group_members(1).any(|ahead| {
             *self.peek(ahead) == Token::Colon
-                || is_argument_keyword(self.word(ahead)) && !self.is_whole_argument(ahead)
+                || is_argument_keyword(self.word(ahead)) && !self.is_column(ahead)
         })
     }
 
-    fn is_whole_argument(&self, ahead: usize) -> bool {
-        matches!(
+    /// Whether a word such as `key` starts an argument's expression, and is no keyword.
+    fn is_column(&self, ahead: usize) -> bool {
+        let starts_argument = matches!(
             self.parser.token_at(self.index() + ahead - 1).token,
             Token::Comma | Token::LParen | Token::Period
-        ) && matches!(
-            self.peek(ahead + 1),
-            Token::Comma | Token::RParen | Token::Period
-        )
+        );
+        starts_argument
+            && !self.is_at_text(ahead + 1)
+            && !matches!(
+                self.peek(ahead + 1),
+                Token::Word(_) | Token::Number(..) | Token::LParen
+            )
     }
 
     /// Keeps the expressions of such a call, and passes over the words that only give options.
@@ -232,15 +287,16 @@ impl<'p> Cursor<'_, 'p> {
         self.expect_token(&Token::LParen)?;
         while !self.eat_token(&Token::RParen) {
             match self.word(0) {
-                "key" | "value" | "passing" | "default" | "content" | "document"
-                    if !self.is_whole_argument(0) =>
+                "key" | "value" | "passing" | "default" | "content" | "document" | "from"
+                    if !self.is_column(0) =>
                 {
                     self.advance(1)
                 }
+                _ if name == "date_part" && self.word(1) == "from" => self.advance(1),
                 "name" if name == "xmlelement" && arguments.is_empty() => self.advance(2),
                 "order" => self.advance(2),
                 word if is_argument_keyword(word)
-                    && !self.is_whole_argument(0)
+                    && !self.is_column(0)
                     && !self.is_null_value() =>
                 {
                     self.skip_until(|c| c.is_at(&Token::Comma) || c.word(0) == "default");
@@ -325,7 +381,16 @@ fn is_literal_prefix(word: &str) -> bool {
         || words::is_type(word)
         || matches!(
             word,
-            "uuid" | "jsonb" | "ipaddress" | "bignumeric" | "precision"
+            "uuid"
+                | "jsonb"
+                | "ipaddress"
+                | "bignumeric"
+                | "precision"
+                | "point"
+                | "inet"
+                | "bit"
+                | "bool"
+                | "regclass"
         )
 }
 

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use sqlparser::tokenizer::Token;
 
-use super::ast::{Alias, Body, Cte, Expr, Item, ItemKind, Query, SetBranch, Source};
+use super::ast::{
+    Alias, Body, Cte, Expr, Factor, Item, ItemKind, Join, Query, Select, SetBranch, Source,
+};
 use super::cursor::{Cursor, Parse};
 use super::words;
 use crate::Dialect;
@@ -17,11 +19,7 @@ impl Cursor<'_, '_> {
             let goes_on_as_query = matches!(self.peek(after), Token::RParen | Token::EOF)
                 || matches!(
                     self.word(after),
-                    "union"
-                        | "intersect"
-                        | "except"
-                        | "minus"
-                        | "order"
+                    "order"
                         | "limit"
                         | "offset"
                         | "fetch"
@@ -32,7 +30,9 @@ impl Cursor<'_, '_> {
                         | "insert"
                         | "returning"
                         | "on"
-                );
+                )
+                || matches!(self.peek(after), Token::VerticalBarRightAngleBracket)
+                || self.is_set_operator(after);
             if !goes_on_as_query {
                 return false;
             }
@@ -64,12 +64,28 @@ impl Cursor<'_, '_> {
         let mut order_by = Vec::new();
         match &mut body {
             Body::Select(select) => self.query_tail(&mut select.order_by)?,
+            Body::Set(_, branches) => {
+                // The last select has taken the keys that are meant for all branches.
+                if let Some(Body::Select(last)) = branches.last_mut().map(|last| &mut last.body)
+                    && last
+                        .order_by
+                        .iter()
+                        .all(|key| matches!(key, Expr::Column(name) if name.parts.len() == 1))
+                {
+                    order_by.append(&mut last.order_by);
+                }
+                self.query_tail(&mut order_by)?
+            }
             _ => self.query_tail(&mut order_by)?,
         }
-        Ok(Query {
-            with,
+        let query = Query {
+            with: Vec::new(),
             body,
             order_by,
+        };
+        Ok(Query {
+            with,
+            ..self.pipes(query)?
         })
     }
 
@@ -77,6 +93,20 @@ impl Cursor<'_, '_> {
     fn with_clause(&mut self) -> Parse<(Vec<Rc<Cte>>, Vec<Item>)> {
         let (mut with, mut definitions) = (Vec::new(), Vec::new());
         if self.eat("with") {
+            while self.word(0) == "function"
+                && self.dialect == Dialect::Trino
+                && self.word(1) != "as"
+            {
+                // A function of Trino's can read no table.
+                self.skip_until(|c| {
+                    c.is_at(&Token::Comma)
+                        || matches!(c.word(0), "select" | "values")
+                        || c.word(0) == "with" && c.word(2) == "as"
+                });
+                if !self.eat_token(&Token::Comma) && !self.eat("with") {
+                    return Ok((with, definitions));
+                }
+            }
             let is_recursive = self.word(1) != "as" && self.eat("recursive");
             self.list(|c| {
                 if c.dialect == Dialect::ClickHouse
@@ -119,9 +149,14 @@ impl Cursor<'_, '_> {
 
     fn set_operations(&mut self, definitions: &Rc<[Item]>) -> Parse<Body> {
         let first = self.set_operand(definitions)?;
+        self.more_set_operations(first, definitions)
+    }
+
+    pub fn more_set_operations(&mut self, first: Body, definitions: &Rc<[Item]>) -> Parse<Body> {
         let mut branches: Vec<SetBranch> = Vec::new();
         while self.is_at_set_operator() {
             let span = self.span();
+            self.advance(self.words_before_set_operator(0));
             let binds_tighter = self.word(0) == "intersect"
                 && !matches!(self.dialect, Dialect::Hive | Dialect::Oracle);
             let gives_values = match branches.last() {
@@ -130,7 +165,11 @@ impl Cursor<'_, '_> {
             };
             self.advance(1);
             self.eat_any(&["all", "distinct"]);
+            self.eat("strict");
             let by_name = self.eat_all(&["by", "name"]) || self.eat("corresponding");
+            if by_name && self.eat_any(&["by", "on"]) {
+                self.skip();
+            }
             branches.push(SetBranch {
                 gives_values,
                 by_name,
@@ -146,7 +185,26 @@ impl Cursor<'_, '_> {
     }
 
     pub fn is_at_set_operator(&self) -> bool {
-        matches!(self.word(0), "union" | "intersect" | "except" | "minus")
+        self.is_set_operator(0)
+    }
+
+    fn is_set_operator(&self, ahead: usize) -> bool {
+        matches!(
+            self.word(ahead + self.words_before_set_operator(ahead)),
+            "union" | "intersect" | "except" | "minus"
+        )
+    }
+
+    /// BigQuery's `FULL OUTER UNION ALL BY NAME`.
+    fn words_before_set_operator(&self, start: usize) -> usize {
+        (0..2)
+            .take_while(|ahead| {
+                matches!(
+                    self.word(start + ahead),
+                    "full" | "left" | "inner" | "outer"
+                )
+            })
+            .count()
     }
 
     fn set_operand(&mut self, definitions: &Rc<[Item]>) -> Parse<Body> {
@@ -157,7 +215,29 @@ impl Cursor<'_, '_> {
                 Ok(Body::Select(Box::new(select)))
             }
             "from" => self.starting_with_from(),
-            "values" | "value" => self.values(),
+            "values" | "value" => {
+                let values = self.values()?;
+                let has_names = self.dialect != Dialect::MySql
+                    && *self.peek(1 + usize::from(self.word(0) == "as")) == Token::LParen
+                    && !self.is_at_set_operator();
+                let alias = if has_names {
+                    self.table_alias()?
+                } else {
+                    Alias::default()
+                };
+                if alias.name.is_none() {
+                    return Ok(values);
+                }
+                let from = vec![Join::cross(Factor {
+                    source: Source::Query(Box::new(Query::of(values))),
+                    alias,
+                })];
+                Ok(Body::Select(Box::new(Select {
+                    items: vec![Item::star(self.span())],
+                    from,
+                    ..Select::default()
+                })))
+            }
             "with" => Ok(Body::Nested(Box::new(self.query()?))),
             "table" => {
                 self.advance(1);
@@ -258,6 +338,9 @@ impl Cursor<'_, '_> {
             if c.eat_all(&["with", "fill"]) {
                 while c.eat_any(&["from", "to", "step"]) {
                     c.expr()?;
+                }
+                if c.eat("interpolate") {
+                    c.skip_group();
                 }
             }
             Ok(vec![key])

@@ -3,9 +3,12 @@
 use catchment_model::Name;
 use sqlparser::tokenizer::Token;
 
-use super::ast::{Alias, Expr, Factor, Join, Reshape, Source};
+use super::ast::{
+    Alias, Body, Expr, Factor, Item, ItemKind, Join, Path, Query, Reshape, Select, Source, Star,
+};
 use super::cursor::{Cursor, Parse};
 use super::tokens::text_of;
+use crate::Dialect;
 
 impl Cursor<'_, '_> {
     pub fn reshape(&mut self) -> Parse<Option<Reshape>> {
@@ -40,6 +43,10 @@ impl Cursor<'_, '_> {
     fn pivot_value(&mut self) -> Parse<Name> {
         let spelled = match self.peek(0) {
             Token::Word(word) => word.value.clone(),
+            // There the quotes are part of the column's name.
+            other if matches!(self.dialect, Dialect::Snowflake | Dialect::Oracle) => {
+                other.to_string().to_lowercase()
+            }
             other => text_of(other).map_or_else(|| other.to_string(), str::to_lowercase),
         };
         self.expr()?;
@@ -98,14 +105,19 @@ impl Cursor<'_, '_> {
 
     /// `TUMBLE(TABLE t, DESCRIPTOR(ts), …)`, `f(input => TABLE(t))` or Hive's `noop(ON t …)`.
     pub fn function_of_table(&mut self) -> Parse<Option<Source>> {
-        let takes_table =
-            |ahead: usize| self.word(ahead) == "table" || self.word(ahead) == "on" && ahead == 2;
-        if *self.peek(1) != Token::LParen || !self.group_members(1).any(takes_table) {
+        let open = if *self.peek(1) == Token::Period { 3 } else { 1 };
+        let takes_table = |ahead: usize| {
+            self.word(ahead) == "table"
+                || matches!(self.word(ahead), "on" | "model")
+                    && ahead == open + 1
+                    && *self.peek(ahead + 1) != Token::Comma
+        };
+        if *self.peek(open) != Token::LParen || !self.group_members(open).any(takes_table) {
             return Ok(None);
         }
         let start = self.span();
-        let name = self.name()?;
-        let (mut input, mut time, mut arguments) = (Vec::new(), None, Vec::new());
+        let name: Name = self.path()?.parts.join(".").into();
+        let (mut input, mut columns, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
         self.expect_token(&Token::LParen)?;
         while !self.eat_token(&Token::RParen) {
             match self.word(0) {
@@ -117,13 +129,20 @@ impl Cursor<'_, '_> {
                         alias: Alias::default(),
                     }));
                 }
+                "model" => {
+                    self.advance(1);
+                    self.table_name()?;
+                }
+                "" if self.is_at(&Token::LParen) && self.starts_query(1) => {
+                    input.push(Join::cross(self.factor()?))
+                }
                 "table" | "on" => {
                     self.eat("on");
                     input.push(Join::cross(self.factor()?));
                 }
                 "descriptor" => {
                     self.advance(1);
-                    time = self.bracketed_list(Self::path)?.pop();
+                    columns = self.bracketed_list(Self::path)?;
                 }
                 "asc" | "desc" => self.advance(1),
                 word if word == "nulls" || self.word(1) == "by" => self.advance(2),
@@ -132,7 +151,25 @@ impl Cursor<'_, '_> {
             }
         }
         let span = self.since(start);
-        let reshape = match time {
+        if name == "exclude_columns" {
+            let star = Star {
+                except: columns.iter().map(Path::last).collect(),
+                ..Star::default()
+            };
+            let items = vec![Item {
+                kind: ItemKind::Star(Box::new(star)),
+                span,
+            }];
+            let select = Select {
+                items,
+                from: input,
+                ..Select::default()
+            };
+            return Ok(Some(Source::Query(Box::new(Query::of(Body::Select(
+                Box::new(select),
+            ))))));
+        }
+        let reshape = match columns.pop() {
             Some(time) if matches!(&*name, "tumble" | "hop" | "cumulate" | "session") => {
                 Reshape::TimeWindows { time, span }
             }

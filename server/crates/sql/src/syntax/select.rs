@@ -47,6 +47,16 @@ impl Cursor<'_, '_> {
     pub fn starting_with_from(&mut self) -> Parse<Body> {
         self.advance(1);
         let from = self.joins()?;
+        if self.dialect != Dialect::Hive
+            && (self.is_at(&super::pipes::PIPE)
+                || matches!(self.peek(0), Token::EOF | Token::RParen))
+        {
+            return Ok(Body::Select(Box::new(Select {
+                items: vec![Item::star(self.span())],
+                from,
+                ..Select::default()
+            })));
+        }
         if self.word(0) != "insert" {
             return Ok(Body::Select(Box::new(self.select_from(from)?)));
         }
@@ -74,7 +84,10 @@ impl Cursor<'_, '_> {
                     self.eat("percent");
                     self.eat_all(&["with", "ties"]);
                 }
-                "as" if matches!(self.word(1), "struct" | "value") => self.advance(2),
+                "as" if matches!(self.word(1), "struct" | "value") => {
+                    select.is_of_value = self.word(1) == "value";
+                    self.advance(2)
+                }
                 "all"
                 | "distinct"
                 | "distinctrow"
@@ -124,6 +137,9 @@ impl Cursor<'_, '_> {
         }
         if self.dialect == Dialect::TSql && *self.peek(1) == Token::Eq {
             let alias = self.name()?;
+            if alias.starts_with('@') {
+                self.hooks.assigned.borrow_mut().push(alias.clone());
+            }
             self.advance(1);
             let start = self.span();
             return Ok(Item {
@@ -230,6 +246,10 @@ impl Cursor<'_, '_> {
                     self.advance(1);
                     star.rename =
                         self.one_or_list(|c| Ok((c.name()?, c.alias()?.unwrap_or_default())))?;
+                }
+                "as" if *self.peek(1) == Token::LParen => {
+                    self.advance(1);
+                    star.names = self.bracketed_list(Self::name)?;
                 }
                 "apply" => {
                     self.advance(1);
@@ -340,7 +360,8 @@ impl Cursor<'_, '_> {
             self.eat("table");
             target.table = self.table_name()?;
         } else {
-            self.skip_until(|c| c.word(0) == "from");
+            let variables = self.list(Self::variable_name)?;
+            self.hooks.assigned.replace(variables);
             return Ok(None);
         }
         Ok(Some(Box::new(target)))
@@ -358,7 +379,7 @@ impl Cursor<'_, '_> {
         while self.word(0) == "with" && matches!(self.word(1), "rollup" | "cube" | "totals") {
             self.advance(2);
         }
-        if self.is_at_words(&["grouping", "sets"]) {
+        while self.is_at_words(&["grouping", "sets"]) {
             keys.push(self.group_key()?);
         }
         Ok(())

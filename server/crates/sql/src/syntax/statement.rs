@@ -41,8 +41,18 @@ impl Cursor<'_, '_> {
                 "select" | "with" | "from" | "values" | "table" | "insert" | "replace" | "upsert"
                 | "update" | "delete" | "merge",
                 _,
-            ) => self.query().map(classify),
+            ) => {
+                let query = self.query()?;
+                Ok(match self.hooks.assigned.take() {
+                    names if names.is_empty() => classify(query),
+                    names => Statement::Assign(names, query),
+                })
+            }
             _ if self.is_at(&Token::LParen) => self.query().map(classify),
+            ("alter", "session") => {
+                self.advance(2);
+                self.assignment()
+            }
             ("alter", _) => self.alter(),
             ("drop", _) => self.drop_statement(),
             ("truncate", _) => self.truncate(),
@@ -54,7 +64,8 @@ impl Cursor<'_, '_> {
             ("export", _) => self.export(),
             ("copy", _) => self.copy(),
             ("use", _) => self.use_statement(),
-            ("declare", _) => self.declaration(),
+            ("declare", _) if self.word(2) == "table" => self.table_variable(),
+            ("declare" | "set", _) => self.assignment(),
             ("call" | "exec" | "execute" | "do" | "source", _) => {
                 self.inert();
                 Ok(Statement::Unread("the code that this runs"))
@@ -164,10 +175,7 @@ impl Cursor<'_, '_> {
     }
 
     /// T-SQL's `DECLARE @rows TABLE (…)` is a temporary table.
-    fn declaration(&mut self) -> Parse<Statement> {
-        if self.word(2) != "table" {
-            return Ok(self.inert());
-        }
+    fn table_variable(&mut self) -> Parse<Statement> {
         self.advance(1);
         let table = self.table_name()?;
         self.advance(1);

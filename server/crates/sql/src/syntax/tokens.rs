@@ -157,6 +157,22 @@ fn drop_idle_words(tokens: &mut Vec<TokenWithSpan>, dialect: Dialect) {
         let idle = match word(0) {
             "exclude" if matches!(word(1), "group" | "ties") && is_last(1) => 2,
             "exclude" if matches!((word(1), word(2)), ("current", "row") | ("no", "others")) => 3,
+            "bulk" if word(1) == "collect" => 2,
+            "sounds" if word(1) == "like" => 1,
+            "isnull"
+                if dialect == Dialect::Postgres
+                    && index > 0
+                    && ends_operand(&tokens[index - 1].token) =>
+            {
+                1
+            }
+            "on" if word(1) == "cluster"
+                && dialect == Dialect::ClickHouse
+                && index + 3 <= tokens.len() =>
+            {
+                3
+            }
+
             "global" if word(1) == "in" || word(1) == "not" && word(2) == "in" => 1,
             _ => 0,
         };

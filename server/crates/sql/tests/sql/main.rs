@@ -2,6 +2,7 @@
 
 mod access;
 mod fixtures;
+mod generator;
 mod limits;
 mod pitfalls;
 mod properties;

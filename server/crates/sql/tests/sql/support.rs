@@ -44,7 +44,14 @@ pub fn resolve_with(sql: &str, dialect: Dialect, tables: &Tables) -> Resolution 
     with_script(sql, dialect, |script| {
         let mut analyzer = Analyzer::new(tables);
         analyzer.run(script);
-        analyzer.finish()
+        let resolution = analyzer.finish();
+        assert!(
+            resolution
+                .diagnostics
+                .iter()
+                .all(|d| !d.message.contains("a fault in Catchment"))
+        );
+        resolution
     })
 }
 
