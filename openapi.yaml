@@ -441,6 +441,12 @@ paths:
         required: false
         schema:
           $ref: '#/components/schemas/JobStatus'
+      - name: q
+        in: query
+        description: A part of the name, in any case of A to Z.
+        required: false
+        schema:
+          type: string
       - name: after
         in: query
         description: The `next` of the page before.

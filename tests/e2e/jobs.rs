@@ -137,3 +137,15 @@ fn jobs_of_an_earlier_analyser_are_resolved_again() {
     let events = &server.get("/api/v1/audit?action=job.resolve")["events"];
     assert_eq!(each(events, "actor"), ["system"; 3]);
 }
+
+#[test]
+fn jobs_are_found_by_a_part_of_their_name() {
+    let server = Server::start();
+    for name in ["dwd/Order_info.sql", "dwd/order-info.sql", "ads/订单.sql"] {
+        server.submit(name, "select 1");
+    }
+    let found = |q: &str| each(&server.get(&format!("/api/v1/jobs?q={q}"))["jobs"], "name");
+    assert_eq!(found("oRDER_"), ["dwd/Order_info.sql"]);
+    assert_eq!(found("订单"), ["ads/订单.sql"]);
+    assert_eq!(found("").len(), 3);
+}

@@ -105,3 +105,21 @@ fn a_reply_names_the_jobs_whose_lineage_may_be_missing() {
         true
     );
 }
+
+#[test]
+fn a_walk_shows_the_comments_of_its_own_revision_whatever_was_asked_before() {
+    let server = Server::start();
+    let define =
+        |comment| server.submit("t", &format!("create table t (a int comment '{comment}')"));
+    let comment = |as_of: &str| {
+        let lineage = server.get(&format!("/api/v1/lineage?asset=dw.t.a{as_of}"));
+        each(&lineage["nodes"], "comment").remove(0)
+    };
+    let then = format!("&as_of={}", define("first")["revision"]);
+    assert_eq!(comment(""), "first");
+    define("second");
+    assert_eq!(
+        [&then, "", &then, ""].map(comment),
+        ["first", "second", "first", "second"]
+    );
+}

@@ -129,6 +129,8 @@ pub struct BatchReceipt {
 pub struct JobListQuery {
     pub project: Option<String>,
     pub status: Option<JobStatus>,
+    /// A part of the name, in any case of A to Z.
+    pub q: Option<String>,
     /// The `next` of the page before.
     pub after: Option<String>,
     /// 100 unless given; at most 1,000.

@@ -28,13 +28,20 @@ impl Found {
     }
 }
 
-pub fn column_summary(dataset: &AssetRow, column: &str, comment: Option<String>) -> AssetSummary {
+pub fn column_summary(
+    dataset: &AssetSummary,
+    column: &str,
+    comment: Option<String>,
+) -> AssetSummary {
     AssetSummary {
-        name: format!("{}.{column}", dataset.name),
+        name: [&dataset.name, column].join("."),
         kind: AssetKind::Column,
+        source: dataset.source.clone(),
+        schema: dataset.schema.clone(),
+        dataset: dataset.name.clone(),
         column: Some(column.into()),
+        layer: dataset.layer.clone(),
         comment,
-        ..dataset.summary()
     }
 }
 
@@ -89,7 +96,7 @@ impl Service {
                 table.map_or(&[][..], |table| &table.columns),
             ),
             (Some(name), Some(column)) => (
-                column_summary(dataset, name, column.comment.clone()),
+                column_summary(&dataset.summary(), name, column.comment.clone()),
                 std::slice::from_ref(column),
             ),
             (Some(_), None) => return Err(found.no_such_column()),

@@ -77,7 +77,8 @@ impl Service {
         let after = query.after.as_deref().map(str::parse).transpose();
         let after = after.map_err(|_| Error::Invalid("after takes the `next` of a page".into()))?;
         let (mut db, project) = (self.store.read(), query.project.as_deref());
-        let mut rows = jobs::list(&mut db, project, query.status, after, size + 1).await?;
+        let part = query.q.as_deref().unwrap_or_default().trim();
+        let mut rows = jobs::list(&mut db, project, query.status, part, after, size + 1).await?;
         let summary = |row: JobRow| {
             Ok(JobSummary {
                 job: row.job,

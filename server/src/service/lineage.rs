@@ -1,23 +1,25 @@
 //! Lineage: a walk of the graph, filled in from the store with what each hop does.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use catchment_graph::Direction::{Downstream, Upstream};
 use catchment_graph::{FlowId, Graph, Walk, WalkRequest};
-use catchment_model::{Certainty, Place};
+use catchment_model::{Certainty, Name, Place};
 use foldhash::{HashMap, HashSet};
+use tokio::sync::SemaphorePermit;
 use tokio::task::block_in_place;
 
 use super::assets::column_summary;
+use super::details::{Dataset, Flow, ROOM};
 use super::{Service, bounded};
 use crate::api::*;
 use crate::error::{Error, Result};
-use crate::store::assets::{self, AssetRow};
-use crate::store::blob;
-use crate::store::flows::{self, FlowBody, FlowDetail, StoredPlace};
+use crate::store::flows::{self, FlowBody, StoredPlace};
 use crate::store::uses::{self, Access};
 
 const MAX_NODES: u32 = 100_000;
+/// A walk with fewer nodes and edges neither waits for room nor leaves its thread.
+const SMALL: usize = 400;
 
 impl Service {
     pub async fn lineage(&self, query: LineageQuery) -> Result<Lineage> {
@@ -45,8 +47,27 @@ impl Service {
                 return Err(found.no_such_column());
             }
         }
-        let walk = self.walk(&request, revision).await?;
+        let (walk, _room) = self.walk_in_turn(&request, revision).await?;
         self.describe(&walk, request.directions, revision).await
+    }
+
+    /// A large walk waits, holding nothing, until there is room to describe it.
+    async fn walk_in_turn(
+        &self,
+        request: &WalkRequest<'_>,
+        revision: Revision,
+    ) -> Result<(Walk, Option<SemaphorePermit<'_>>)> {
+        let walk = self.walk(request, revision).await?;
+        if size(&walk) < SMALL {
+            return Ok((walk, None));
+        }
+        let (room, needed) = (&self.details.room, size(&walk).min(ROOM) as u32);
+        if let Ok(permit) = room.try_acquire_many(needed) {
+            return Ok((walk, Some(permit)));
+        }
+        drop(walk);
+        let permit = room.acquire_many(needed).await.map_err(Error::internal)?;
+        Ok((self.walk(request, revision).await?, Some(permit)))
     }
 
     /// Walks the graph as it was at `revision`.
@@ -83,24 +104,23 @@ impl Service {
         directions: &[catchment_graph::Direction],
         revision: Revision,
     ) -> Result<Lineage> {
-        let datasets = distinct(walk.nodes.iter().map(|node| node.dataset.to_string()));
+        let datasets = distinct(walk.nodes.iter().map(|node| node.dataset.clone()));
         let flow_ids = distinct(
             walk.edges
                 .iter()
                 .flat_map(|edge| &edge.via)
                 .map(|via| via.flow),
         );
-        let [mut first, mut second] = [self.store.read(), self.store.read()];
         let (datasets, flows, incomplete_jobs) = tokio::try_join!(
-            assets::by_name(&mut first, &datasets, revision),
-            flows::details(&mut second, &flow_ids),
+            self.dataset_details(datasets, revision),
+            self.flow_details(flow_ids),
             self.incomplete_jobs(walk, directions, revision),
         )?;
         let fill = || {
             let nodes = nodes(walk, &datasets)?;
             Ok::<_, Error>((edges(walk, &nodes, &flows)?, nodes))
         };
-        let is_quick = walk.nodes.len() < 200;
+        let is_quick = size(walk) < SMALL;
         let (edges, nodes) = if is_quick {
             fill()
         } else {
@@ -145,35 +165,26 @@ impl Service {
 }
 
 fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
-    BTreeSet::from_iter(items).into_iter().collect()
+    let mut items = Vec::from_iter(items);
+    items.sort_unstable();
+    items.dedup();
+    items
+}
+
+fn size(walk: &Walk) -> usize {
+    walk.nodes.len() + walk.edges.len()
 }
 
 fn missing() -> Error {
     Error::internal("the graph names something that the database lacks")
 }
 
-fn nodes(walk: &Walk, datasets: &[AssetRow]) -> Result<Vec<LineageNode>> {
-    let has_columns = walk.nodes[0].column.is_some();
-    let mut by_name = HashMap::default();
-    for dataset in datasets {
-        let definition = if has_columns {
-            dataset.definition()?
-        } else {
-            None
-        };
-        by_name.insert(dataset.name.as_str(), (dataset, definition));
-    }
+fn nodes(walk: &Walk, datasets: &HashMap<Name, Arc<Dataset>>) -> Result<Vec<LineageNode>> {
     let describe = |node: &catchment_graph::Node| {
-        let (dataset, definition) = by_name.get(node.dataset.as_str()).ok_or_else(missing)?;
+        let dataset = datasets.get(&node.dataset).ok_or_else(missing)?;
         let asset = match &node.column {
-            None => dataset.summary(),
-            Some(name) => {
-                let mut columns = definition.iter().flat_map(|table| &table.columns);
-                let comment = columns
-                    .find(|c| c.name == *name)
-                    .and_then(|c| c.comment.clone());
-                column_summary(dataset, name, comment)
-            }
+            None => dataset.summary.clone(),
+            Some(name) => column_summary(&dataset.summary, name, dataset.comment_of(name)),
         };
         Ok(LineageNode {
             asset,
@@ -184,13 +195,15 @@ fn nodes(walk: &Walk, datasets: &[AssetRow]) -> Result<Vec<LineageNode>> {
     walk.nodes.iter().map(describe).collect()
 }
 
-fn edges(walk: &Walk, nodes: &[LineageNode], flows: &[FlowDetail]) -> Result<Vec<LineageEdge>> {
-    let bytes = flows.iter().map(|flow| blob::decompress(&flow.body));
-    let bytes = bytes.collect::<Result<Vec<_>>>()?;
-    let mut bodies: HashMap<FlowId, _> = HashMap::default();
-    for (flow, bytes) in flows.iter().zip(&bytes) {
-        bodies.insert(flow.id, (&flow.job, FlowBody::decode(bytes)?));
-    }
+fn edges(
+    walk: &Walk,
+    nodes: &[LineageNode],
+    flows: &HashMap<FlowId, Arc<Flow>>,
+) -> Result<Vec<LineageEdge>> {
+    let decoded = flows
+        .iter()
+        .map(|(id, flow)| Ok((*id, (&flow.job, FlowBody::decode(&flow.body)?))));
+    let bodies: HashMap<FlowId, _> = decoded.collect::<Result<_>>()?;
     let describe = |edge: &catchment_graph::Edge| {
         let mut hops = Vec::with_capacity(edge.via.len());
         for via in &edge.via {

@@ -8,6 +8,7 @@ mod assets;
 mod audit;
 mod auth;
 mod catalog;
+mod details;
 mod history;
 mod indexer;
 mod intake;
@@ -58,6 +59,7 @@ pub struct Parts {
     aliases: sources::AliasCache,
     settled: reports::Settled,
     popularity: usage::Popularity,
+    details: details::Details,
     is_announced: AtomicBool,
 }
 
@@ -87,6 +89,7 @@ impl Service {
             aliases: sources::AliasCache::default(),
             settled: reports::Settled::default(),
             popularity: usage::Popularity::default(),
+            details: details::Details::default(),
             is_announced: AtomicBool::new(false),
             store,
             projections,

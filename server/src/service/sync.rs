@@ -146,7 +146,7 @@ impl Service {
 
     async fn synced_tables(&self, source: &str) -> Result<BTreeSet<JobName>> {
         let (project, all) = (project(source), i64::MAX as usize);
-        let rows = jobs::list(&mut self.store.read(), Some(&project), None, None, all).await?;
+        let rows = jobs::list(&mut self.store.read(), Some(&project), None, "", None, all).await?;
         Ok(rows.into_iter().map(|row| row.job).collect())
     }
 

@@ -149,3 +149,8 @@ pub async fn closed(db: &mut Db, after: Revision, up_to: Revision) -> Result<Vec
     let query = sql("SELECT id FROM assets WHERE TRUE").closed_between(after, up_to);
     query.column(db).await
 }
+
+pub async fn closed_names(db: &mut Db, after: Revision, up_to: Revision) -> Result<Vec<String>> {
+    let query = sql("SELECT name FROM assets WHERE TRUE").closed_between(after, up_to);
+    query.column(db).await
+}

@@ -72,12 +72,20 @@ pub async fn list(
     db: &mut Db,
     project: Option<&str>,
     status: Option<JobStatus>,
+    part_of_name: &str,
     after_id: Option<i64>,
     limit: usize,
 ) -> Result<Vec<JobRow>> {
     let mut query = sql("SELECT * FROM jobs WHERE status IS NOT NULL")
         .and_if("project =", project)
         .and_if("status =", status);
+    if !part_of_name.is_empty() {
+        // Unlike LIKE, this has no characters to escape, and means the same in both databases.
+        let part = part_of_name.to_ascii_lowercase();
+        query = query
+            .and("lower(name) <> replace(lower(name),", part)
+            .push(", '')");
+    }
     if let Some(id) = after_id {
         let condition = match project {
             Some(_) => "name > (SELECT name FROM jobs WHERE id =",
