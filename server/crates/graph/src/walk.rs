@@ -221,7 +221,7 @@ impl Walker<'_> {
                 found.push(((other, WHOLE), Via { flow, link: None }));
                 continue;
             }
-            for (at, &(from, to)) in edge.weight().links.iter().enumerate() {
+            for (at, &(from, to, _)) in edge.weight().links.iter().enumerate() {
                 let (near, far) = if is_upstream { (to, from) } else { (from, to) };
                 if near == column && (far != WHOLE || self.request.rows) {
                     let link = Some(at);

@@ -1,16 +1,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use catchment_graph::Direction::{Downstream, Upstream};
-use catchment_graph::{Graph, Link, Walk, WalkRequest};
+use catchment_graph::{Graph, Link, Passage, Walk, WalkRequest};
 
 /// Each link is `from>to`, or `from>` for a row edge.
 fn insert(graph: &mut Graph, id: i64, from: &str, to: &str, links: &str) {
     let links = links.split_whitespace().map(|link| {
         let (from, to) = link.split_once('>').unwrap();
         let to = Some(to).filter(|to| !to.is_empty());
-        Link { from, to }
+        let passage = Passage::COPY;
+        Link { from, to, passage }
     });
-    graph.insert(id, from, to, links);
+    graph.insert(id, 0, from, to, links);
 }
 
 fn warehouse() -> Graph {
