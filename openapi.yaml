@@ -103,6 +103,39 @@ paths:
         - steward
         - auditor
         - viewer
+    patch:
+      tags:
+      - assets
+      summary: Edits what people have written about a dataset or column. A clash with another edit is a 409.
+      operationId: edit_asset
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ProfileEdit'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
   /api/v1/assets/{name}/statistics:
     get:
       tags:
@@ -133,6 +166,197 @@ paths:
         - steward
         - auditor
         - viewer
+  /api/v1/assets/{name}/tags/{tag}:
+    get:
+      tags:
+      - tags
+      summary: Each way by which a tag comes to an asset.
+      operationId: tag_arrivals
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: tag
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: as_of
+        in: query
+        description: A revision or an RFC 3339 time.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TagArrivals'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+    put:
+      tags:
+      - tags
+      summary: Sets a tag on a dataset or column. The body may be left out.
+      operationId: set_tag
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: tag
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: revision
+        in: query
+        description: The `revision` of the reply that was edited. A clash with a later edit is refused.
+        required: false
+        schema:
+          type: integer
+          format: int64
+      requestBody:
+        content:
+          application/json:
+            schema:
+              oneOf:
+              - $ref: '#/components/schemas/Tagging'
+              - type: 'null'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+    delete:
+      tags:
+      - tags
+      summary: Takes off a tag that was set here, or else clears a residual one.
+      operationId: remove_tag
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: tag
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: revision
+        in: query
+        description: The `revision` of the reply that was edited. A clash with a later edit is refused.
+        required: false
+        schema:
+          type: integer
+          format: int64
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+  /api/v1/assets/{name}/terms/{id}:
+    put:
+      tags:
+      - glossary
+      summary: Binds a dataset or column to a term.
+      operationId: bind_term
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+    delete:
+      tags:
+      - glossary
+      summary: Unbinds a dataset or column from a term.
+      operationId: unbind_term
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
   /api/v1/audit:
     get:
       tags:
@@ -230,6 +454,222 @@ paths:
         - steward
         - auditor
         - viewer
+  /api/v1/glossary:
+    get:
+      tags:
+      - glossary
+      summary: The glossary's categories, and a page of its terms.
+      operationId: get_glossary
+      parameters:
+      - name: q
+        in: query
+        description: A part of a term's name, synonym or definition.
+        required: false
+        schema:
+          type: string
+      - name: category
+        in: query
+        description: Terms in this category, or in one below it.
+        required: false
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Glossary'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/glossary/categories/{id}:
+    put:
+      tags:
+      - glossary
+      summary: Defines a category. Replacing one takes the `revision` at which it was read.
+      operationId: put_category
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: revision
+        in: query
+        description: The `revision` of the reply that was edited. A clash with a later edit is refused.
+        required: false
+        schema:
+          type: integer
+          format: int64
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Category'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+    delete:
+      tags:
+      - glossary
+      summary: Deletes a category that nothing uses.
+      operationId: delete_category
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+  /api/v1/glossary/terms/{id}:
+    get:
+      tags:
+      - glossary
+      summary: A term, with the assets that are bound to it.
+      operationId: get_term
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TermPage'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+    put:
+      tags:
+      - glossary
+      summary: Defines a term. Replacing one takes the `revision` at which it was read.
+      operationId: put_term
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: revision
+        in: query
+        description: The `revision` of the reply that was edited. A clash with a later edit is refused.
+        required: false
+        schema:
+          type: integer
+          format: int64
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Term'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+    delete:
+      tags:
+      - glossary
+      summary: Deletes a term that nothing uses.
+      operationId: delete_term
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
   /api/v1/hooks/azkaban:
     get:
       tags:
@@ -1164,6 +1604,321 @@ paths:
         - steward
         - auditor
         - viewer
+  /api/v1/tag-overlay:
+    post:
+      tags:
+      - tags
+      summary: The tags of many datasets and of their columns at once.
+      operationId: tag_overlay
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TagOverlayRequest'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TagOverlay'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/tag-rules:
+    get:
+      tags:
+      - tags
+      summary: Lists what stewards have decided about edges.
+      operationId: list_tag_rules
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TagRuleList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+    put:
+      tags:
+      - tags
+      summary: Blocks a tag on an edge, or says that the edge hides the value.
+      operationId: put_tag_rule
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TagRule'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+    delete:
+      tags:
+      - tags
+      summary: Withdraws a rule.
+      operationId: delete_tag_rule
+      parameters:
+      - name: from
+        in: query
+        description: Left out for every edge into `to`.
+        required: false
+        schema:
+          type: string
+      - name: to
+        in: query
+        required: true
+        schema:
+          type: string
+      - name: tag
+        in: query
+        description: It holds for the tags below this one too. Left out for every tag.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+  /api/v1/tags:
+    get:
+      tags:
+      - tags
+      summary: Lists the tags, with how far each reaches.
+      operationId: list_tags
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TagList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/tags/{tag}:
+    get:
+      tags:
+      - tags
+      summary: A tag, with how far it reaches.
+      operationId: get_tag
+      parameters:
+      - name: tag
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tag'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+    put:
+      tags:
+      - tags
+      summary: Defines or changes a tag.
+      operationId: define_tag
+      parameters:
+      - name: tag
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: revision
+        in: query
+        description: The `revision` of the reply that was edited. A clash with a later edit is refused.
+        required: false
+        schema:
+          type: integer
+          format: int64
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TagSettings'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+    delete:
+      tags:
+      - tags
+      summary: Deletes a tag that nothing uses.
+      operationId: delete_tag
+      parameters:
+      - name: tag
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: revision
+        in: query
+        description: The `revision` of the reply that was edited. A clash with a later edit is refused.
+        required: false
+        schema:
+          type: integer
+          format: int64
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+  /api/v1/tags/{tag}/assets:
+    get:
+      tags:
+      - tags
+      summary: The datasets and columns that have a tag or one below it, with origin and path.
+      operationId: tagged_assets
+      parameters:
+      - name: tag
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: form
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Masking'
+      - name: inherited
+        in: query
+        required: false
+        schema:
+          type: boolean
+      - name: residual
+        in: query
+        required: false
+        schema:
+          type: boolean
+      - name: as_of
+        in: query
+        description: A revision or an RFC 3339 time.
+        required: false
+        schema:
+          type: string
+      - name: offset
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TaggedList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
   /api/v1/tokens:
     get:
       tags:
@@ -1463,6 +2218,8 @@ components:
       - type: object
         required:
         - id
+        - profile
+        - tags
         - columns
         - defined_by
         - written_by
@@ -1500,6 +2257,8 @@ components:
             - $ref: '#/components/schemas/Place'
               description: Where it is defined.
             - type: 'null'
+          profile:
+            $ref: '#/components/schemas/Profile'
           read_by:
             type: array
             items:
@@ -1508,6 +2267,11 @@ components:
             type: integer
             format: int64
             description: The revision that the page shows.
+          tags:
+            type: array
+            items:
+              $ref: '#/components/schemas/AssetTag'
+            description: Its own and those that it inherits. A dataset does not repeat its columns' tags.
           truncated:
             type: boolean
             description: Whether one of the lists of jobs was cut off at 1,000.
@@ -1522,6 +2286,8 @@ components:
       - name
       - data_type
       - is_partition
+      - profile
+      - tags
       properties:
         comment:
           type:
@@ -1534,6 +2300,12 @@ components:
           type: boolean
         name:
           type: string
+        profile:
+          $ref: '#/components/schemas/Profile'
+        tags:
+          type: array
+          items:
+            $ref: '#/components/schemas/AssetTag'
     AssetKind:
       type: string
       enum:
@@ -1597,6 +2369,45 @@ components:
           description: Empty for the kinds that have none, such as paths.
         source:
           type: string
+    AssetTag:
+      allOf:
+      - $ref: '#/components/schemas/TagBadge'
+      - type: object
+        required:
+        - origin
+        - path
+        - fields
+        - attributes
+        - origins
+        properties:
+          attributes:
+            type: object
+            additionalProperties: {}
+            propertyNames:
+              type: string
+          fields:
+            type: array
+            items:
+              type: string
+            description: The parts that it is on. Empty for the whole value.
+          origin:
+            type: string
+            description: The asset on which it was set.
+          origins:
+            type: integer
+            format: int32
+            description: How many origins it comes from in all.
+            minimum: 0
+          path:
+            type: array
+            items:
+              type: string
+            description: The assets from the origin to this one.
+          term:
+            type:
+            - string
+            - 'null'
+            description: The glossary term that brought it there.
     AuditEvent:
       type: object
       required:
@@ -1687,6 +2498,25 @@ components:
           type: integer
           format: int32
           minimum: 0
+    Category:
+      type: object
+      properties:
+        description:
+          type: string
+          default: ''
+        extra:
+          description: Kept for an adapter, and never read.
+        name:
+          type: string
+          description: Its id, unless given.
+          default: ''
+        parent:
+          type:
+          - string
+          - 'null'
+          description: The id of the category that it is in.
+          default: null
+      additionalProperties: false
     Cause:
       type: string
       description: Why something could not be resolved. Coverage counts diagnostics by this.
@@ -1905,6 +2735,55 @@ components:
           type: string
         retriable:
           type: boolean
+    Glossary:
+      type: object
+      required:
+      - categories
+      - terms
+      - revision
+      properties:
+        categories:
+          type: array
+          items:
+            $ref: '#/components/schemas/GlossaryCategory'
+          description: All of them.
+        next:
+          type:
+          - string
+          - 'null'
+          description: Set if there are more terms.
+        revision:
+          type: integer
+          format: int64
+        terms:
+          type: array
+          items:
+            $ref: '#/components/schemas/GlossaryTerm'
+          description: In order of id.
+    GlossaryCategory:
+      allOf:
+      - $ref: '#/components/schemas/Category'
+      - type: object
+        required:
+        - id
+        properties:
+          id:
+            type: string
+    GlossaryTerm:
+      allOf:
+      - $ref: '#/components/schemas/Term'
+      - type: object
+        required:
+        - id
+        - asset_count
+        properties:
+          asset_count:
+            type: integer
+            format: int64
+            description: How many datasets and columns are bound to it.
+            minimum: 0
+          id:
+            type: string
     HookReceipt:
       type: object
       description: What a hook's request held. It is on disk.
@@ -2332,6 +3211,11 @@ components:
         kind:
           $ref: '#/components/schemas/EdgeKind'
           description: The strongest of its hops' kinds.
+        tags:
+          type: array
+          items:
+            type: string
+          description: The tags whose paths take this edge.
         to:
           type: string
           description: The name of the node that is written. It is `from` where a table reads itself.
@@ -2350,6 +3234,11 @@ components:
           has_more:
             type: boolean
             description: Whether edges beyond it were left out.
+          tags:
+            type: array
+            items:
+              $ref: '#/components/schemas/TagBadge'
+            description: A column's tags, or those of a dataset and all its columns.
     Mark:
       type: object
       description: A part of a text that matches, in UTF-16 code units.
@@ -2455,6 +3344,71 @@ components:
           minimum: 0
         title:
           type: string
+    Profile:
+      type: object
+      description: What people have written about a dataset or column. What is empty is left out.
+      properties:
+        certified:
+          type: boolean
+          default: false
+        deprecated:
+          type: boolean
+          default: false
+        description:
+          type: string
+          default: ''
+        domain:
+          type: string
+          default: ''
+        grain:
+          type: string
+          description: What one row of a dataset stands for.
+          default: ''
+        labels:
+          type: array
+          items:
+            type: string
+          description: Words to find it by. Unlike tags, they need no definition and do not flow.
+          default: []
+        layer:
+          type: string
+          description: A dataset's layer, in place of the one that its name gives.
+          default: ''
+        owners:
+          type: array
+          items:
+            type: string
+          description: Users' names, and `group:NAME`. A column without owners has its dataset's.
+          default: []
+        properties:
+          type: object
+          default: {}
+          additionalProperties: {}
+          propertyNames:
+            type: string
+        table_kind:
+          oneOf:
+          - $ref: '#/components/schemas/TableKind'
+          - type: 'null'
+          default: null
+        terms:
+          type: array
+          items:
+            type: string
+          description: The ids of glossary terms.
+          default: []
+    ProfileEdit:
+      allOf:
+      - $ref: '#/components/schemas/Profile'
+      - type: object
+        properties:
+          revision:
+            type:
+            - integer
+            - 'null'
+            format: int64
+            description: The `revision` of the page that was edited. Without it, only empty fields can be filled.
+      description: A field that is left out keeps its value, and null clears it. `properties` go key by key.
     Purpose:
       type: string
       description: A route whose sender may be unable to set a header.
@@ -2864,6 +3818,341 @@ components:
           type: integer
           format: int32
           minimum: 0
+    TableKind:
+      type: string
+      enum:
+      - fact
+      - dimension
+      - zipper
+    Tag:
+      allOf:
+      - $ref: '#/components/schemas/TagDefinition'
+      - type: object
+        required:
+        - name
+        - assets
+        - inherited
+        - raw
+        - residual
+        properties:
+          assets:
+            type: integer
+            format: int64
+            description: How many datasets and columns have it, or a tag below it.
+            minimum: 0
+          inherited:
+            type: integer
+            format: int64
+            description: How many of those only inherit it.
+            minimum: 0
+          name:
+            type: string
+          raw:
+            type: integer
+            format: int64
+            description: How many of those that inherit it do so raw.
+            minimum: 0
+          residual:
+            type: integer
+            format: int64
+            minimum: 0
+    TagArrivals:
+      type: object
+      required:
+      - arrivals
+      properties:
+        arrivals:
+          type: array
+          items:
+            $ref: '#/components/schemas/AssetTag'
+          description: One for each origin, that which shows most data first.
+    TagAttribute:
+      type: object
+      required:
+      - name
+      properties:
+        name:
+          type: string
+        required:
+          type: boolean
+        values:
+          type: array
+          items:
+            type: string
+          description: The values that it may have. Empty for any.
+      additionalProperties: false
+    TagBadge:
+      type: object
+      description: A tag at an asset, in short. Of several arrivals, it tells of the one that shows most data.
+      required:
+      - name
+      - sensitive
+      - form
+      - inherited
+      - residual
+      properties:
+        form:
+          $ref: '#/components/schemas/Masking'
+        inherited:
+          type: boolean
+        name:
+          type: string
+        residual:
+          type: boolean
+          description: The path is retired, but the data that it copied may still be here.
+        sensitive:
+          type: boolean
+    TagDefinition:
+      type: object
+      required:
+      - sensitive
+      - description
+      - parents
+      - attributes
+      properties:
+        attributes:
+          type: array
+          items:
+            $ref: '#/components/schemas/TagAttribute'
+        description:
+          type: string
+        extra: {}
+        parents:
+          type: array
+          items:
+            type: string
+        sensitive:
+          type: boolean
+          description: Whether it, or a tag above it, was declared sensitive.
+    TagEffect:
+      type: string
+      description: '`block` stops the tag. The others say what the edge does where the analyser can''t tell.'
+      enum:
+      - block
+      - masked
+      - hashed
+      - aggregated
+      - derived
+    TagList:
+      type: object
+      required:
+      - tags
+      - revision
+      properties:
+        revision:
+          type: integer
+          format: int64
+        tags:
+          type: array
+          items:
+            $ref: '#/components/schemas/Tag'
+    TagOverlay:
+      type: object
+      required:
+      - assets
+      properties:
+        assets:
+          type: object
+          description: |-
+            Each dataset with its tags and its columns', and each column with its own, by full name.
+            Those without tags are left out.
+          additionalProperties:
+            type: array
+            items:
+              $ref: '#/components/schemas/TagBadge'
+          propertyNames:
+            type: string
+    TagOverlayRequest:
+      type: object
+      required:
+      - assets
+      properties:
+        as_of:
+          type:
+          - string
+          - 'null'
+          description: A revision or an RFC 3339 time.
+        assets:
+          type: array
+          items:
+            type: string
+          description: Datasets, named as lineage names them.
+    TagRule:
+      allOf:
+      - $ref: '#/components/schemas/TagRuleScope'
+      - type: object
+        required:
+        - effect
+        properties:
+          effect:
+            $ref: '#/components/schemas/TagEffect'
+    TagRuleList:
+      type: object
+      required:
+      - rules
+      properties:
+        rules:
+          type: array
+          items:
+            $ref: '#/components/schemas/TagRule'
+    TagRuleScope:
+      type: object
+      description: The edges that a rule is about. A dataset stands for its columns too.
+      required:
+      - to
+      properties:
+        from:
+          type:
+          - string
+          - 'null'
+          description: Left out for every edge into `to`.
+        tag:
+          type:
+          - string
+          - 'null'
+          description: It holds for the tags below this one too. Left out for every tag.
+        to:
+          type: string
+    TagSettings:
+      type: object
+      description: What is left out keeps its value.
+      properties:
+        attributes:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/TagAttribute'
+          description: A tag that declares none takes any.
+        description:
+          type:
+          - string
+          - 'null'
+        extra:
+          description: Kept for an adapter, and never read.
+        parents:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: The tags that it is a kind of. It has their attributes, and is sensitive if one of them is.
+        sensitive:
+          type:
+          - boolean
+          - 'null'
+      additionalProperties: false
+    TaggedAsset:
+      type: object
+      required:
+      - name
+      - dataset
+      - tag
+      properties:
+        column:
+          type:
+          - string
+          - 'null'
+        dataset:
+          type: string
+        name:
+          type: string
+        tag:
+          $ref: '#/components/schemas/AssetTag'
+    TaggedList:
+      type: object
+      description: In order of dataset and column.
+      required:
+      - assets
+      - total
+      properties:
+        assets:
+          type: array
+          items:
+            $ref: '#/components/schemas/TaggedAsset'
+        next:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Set if there are more.
+          minimum: 0
+        total:
+          type: integer
+          format: int64
+          minimum: 0
+    Tagging:
+      type: object
+      description: How a tag is set on an asset.
+      properties:
+        attributes:
+          type: object
+          default: {}
+          additionalProperties: {}
+          propertyNames:
+            type: string
+        extra:
+          description: Kept for an adapter, and never read.
+        fields:
+          type: array
+          items:
+            type: string
+          description: JSON paths or struct fields of a column, such as `$.common.mid`. Empty for all of it.
+          default: []
+        propagate:
+          type: boolean
+          description: Whether it flows downstream.
+          default: true
+      additionalProperties: false
+    Term:
+      type: object
+      properties:
+        categories:
+          type: array
+          items:
+            type: string
+          description: The ids of categories.
+          default: []
+        definition:
+          type: string
+          default: ''
+        extra:
+          description: Kept for an adapter, and never read.
+        name:
+          type: string
+          description: Its id, unless given.
+          default: ''
+        synonyms:
+          type: array
+          items:
+            type: string
+          description: Other words for it, which search finds its assets by.
+          default: []
+        tags:
+          type: object
+          description: Tags that every asset bound to it gets.
+          default: {}
+          additionalProperties:
+            $ref: '#/components/schemas/Tagging'
+          propertyNames:
+            type: string
+      additionalProperties: false
+    TermPage:
+      allOf:
+      - $ref: '#/components/schemas/GlossaryTerm'
+      - type: object
+        required:
+        - assets
+        - revision
+        properties:
+          assets:
+            type: array
+            items:
+              type: string
+            description: The first 1,000 of the assets bound to it, by name.
+          revision:
+            type: integer
+            format: int64
     TokenInfo:
       type: object
       required:

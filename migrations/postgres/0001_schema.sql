@@ -132,6 +132,22 @@ CREATE INDEX uses_by_job ON uses (job_id);
 CREATE INDEX uses_by_asset ON uses (asset, access);
 CREATE INDEX uses_incomplete ON uses (asset, access) WHERE NOT is_complete;
 
+-- What people write: tags, profiles, the glossary. asset_id is 0 for what is about no asset.
+CREATE TABLE curation (
+    id BIGINT PRIMARY KEY,
+    kind TEXT COLLATE "C" NOT NULL,
+    asset_id BIGINT NOT NULL,
+    column_name TEXT NOT NULL,
+    name TEXT NOT NULL,
+    valid_from BIGINT NOT NULL,
+    valid_to BIGINT,
+    body TEXT NOT NULL
+);
+CREATE INDEX curation_by_asset ON curation (asset_id);
+CREATE INDEX curation_by_kind ON curation (kind);
+CREATE INDEX curation_opened ON curation (valid_from);
+CREATE INDEX curation_closed ON curation (valid_to) WHERE valid_to IS NOT NULL;
+
 -- Binds a name to an asset's id, with the definition that counts.
 CREATE TABLE assets (
     id BIGINT NOT NULL,
@@ -155,7 +171,8 @@ CREATE INDEX assets_by_source ON assets (source, name) WHERE valid_to IS NULL;
 CREATE INDEX assets_by_layer ON assets (layer, name) WHERE valid_to IS NULL;
 CREATE INDEX assets_by_kind ON assets (kind, name) WHERE valid_to IS NULL;
 CREATE INDEX assets_undefined ON assets (name) WHERE valid_to IS NULL AND NOT is_defined;
-CREATE INDEX assets_opened ON assets (valid_from, id);
+CREATE INDEX assets_opened ON assets (valid_from, id, name, valid_to);
+CREATE INDEX assets_by_past_id ON assets (id, valid_from);
 CREATE INDEX assets_closed ON assets (valid_to) WHERE valid_to IS NOT NULL;
 
 -- Each name under which a job's runs may be reported. job_key is the part that must be equal.

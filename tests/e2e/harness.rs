@@ -314,6 +314,11 @@ impl Api {
         self.call("POST", path, body).ok()
     }
 
+    #[track_caller]
+    pub fn put(&self, path: &str, body: Value) -> Value {
+        self.call("PUT", path, body).ok()
+    }
+
     pub fn delete(&self, path: &str) -> Reply {
         self.call("DELETE", path, Value::Null)
     }

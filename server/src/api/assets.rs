@@ -4,7 +4,7 @@ use catchment_model::{Origin, Place};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{Count, JobCounts, JobName};
+use super::{AssetTag, Count, JobCounts, JobName, Profile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -53,6 +53,9 @@ pub struct Asset {
     pub place: Option<Place>,
     pub location: Option<String>,
     pub format: Option<String>,
+    pub profile: Profile,
+    /// Its own and those that it inherits. A dataset does not repeat its columns' tags.
+    pub tags: Vec<AssetTag>,
     pub columns: Vec<AssetColumn>,
     pub defined_by: Vec<JobName>,
     pub written_by: Vec<JobName>,
@@ -70,6 +73,8 @@ pub struct AssetColumn {
     pub data_type: String,
     pub comment: Option<String>,
     pub is_partition: bool,
+    pub profile: Profile,
+    pub tags: Vec<AssetTag>,
 }
 
 #[derive(Deserialize, IntoParams)]

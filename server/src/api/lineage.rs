@@ -2,7 +2,7 @@ use catchment_model::{Certainty, Masking, Place, StepKind};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{AssetSummary, JobName};
+use super::{AssetSummary, JobName, TagBadge};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -56,6 +56,9 @@ pub struct LineageNode {
     pub depth: i32,
     /// Whether edges beyond it were left out.
     pub has_more: bool,
+    /// A column's tags, or those of a dataset and all its columns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<TagBadge>,
 }
 
 /// `table` joins two datasets. `filter`, `join`, `group` and `sort` are row edges, from a column
@@ -87,6 +90,9 @@ pub struct LineageEdge {
     pub certainty: Certainty,
     /// The parts of `from` that its hops use, as JSON paths. Empty if one uses it whole.
     pub fields: Vec<String>,
+    /// The tags whose paths take this edge.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
     /// Each statement that makes this edge.
     pub hops: Vec<Hop>,
 }

@@ -4,10 +4,13 @@
 mod accounts;
 mod assets;
 mod audit;
+mod glossary;
 mod jobs;
 mod lineage;
+mod profiles;
 mod runs;
 mod sources;
+mod tags;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -15,10 +18,13 @@ use utoipa::ToSchema;
 pub use accounts::*;
 pub use assets::*;
 pub use audit::*;
+pub use glossary::*;
 pub use jobs::*;
 pub use lineage::*;
+pub use profiles::*;
 pub use runs::*;
 pub use sources::*;
+pub use tags::*;
 
 /// The number of a change. They count from 1 and have no gaps.
 pub type Revision = i64;

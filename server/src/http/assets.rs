@@ -46,6 +46,18 @@ pub async fn get_asset(
     service.asset(&name, query).await.map(Json)
 }
 
+/// Edits what people have written about a dataset or column. A clash with another edit is a 409.
+#[utoipa::path(patch, path = "/api/v1/assets/{name}", tag = "assets", params(("name" = String, Path)),
+    request_body = ProfileEdit, responses((status = OK, body = Written)))]
+pub async fn edit_asset(
+    State(service): State<Service>,
+    Extension(caller): Extension<Account>,
+    Path(name): Path<String>,
+    Json(edit): Json<ProfileEdit>,
+) -> Result<Json<Written>> {
+    service.edit_profile(&caller, name, edit).await.map(Json)
+}
+
 /// Where a dataset or column comes from, or where it goes.
 #[utoipa::path(get, path = "/api/v1/lineage", tag = "assets", params(LineageQuery),
     responses((status = OK, body = Lineage)))]

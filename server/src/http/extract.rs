@@ -12,6 +12,8 @@ use crate::error::{Error, Result};
 
 /// A JSON body, whatever `Content-Type` says: `curl -d` does not set it.
 pub struct Json<T>(pub T);
+/// The same, where the body may be left out.
+pub struct JsonOrDefault<T>(pub T);
 pub struct Query<T>(pub T);
 pub struct Path<T>(pub T);
 pub struct Body(pub Bytes);
@@ -41,11 +43,25 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Json<T> {
 
     async fn from_request(request: Request, state: &S) -> Result<Self> {
         let Body(bytes) = Body::from_request(request, state).await?;
-        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        match axum::Json::from_bytes(text) {
-            Ok(axum::Json(value)) => Ok(Self(value)),
-            Err(refusal) => Err(Error::Invalid(refusal.body_text())),
-        }
+        parse(&bytes).map(Self)
+    }
+}
+
+impl<T: DeserializeOwned + Default, S: Send + Sync> FromRequest<S> for JsonOrDefault<T> {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let Body(bytes) = Body::from_request(request, state).await?;
+        let given = (!bytes.trim_ascii().is_empty()).then(|| parse::<Option<T>>(&bytes));
+        Ok(Self(given.transpose()?.flatten().unwrap_or_default()))
+    }
+}
+
+fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    match axum::Json::from_bytes(text) {
+        Ok(axum::Json(value)) => Ok(value),
+        Err(refusal) => Err(Error::Invalid(refusal.body_text())),
     }
 }
 

@@ -7,6 +7,7 @@ mod audit;
 pub mod connections;
 mod extract;
 mod freshness;
+mod glossary;
 mod health;
 mod hooks;
 mod jobs;
@@ -17,6 +18,7 @@ mod problem;
 mod routes;
 mod runs;
 mod sources;
+mod tags;
 mod ui;
 mod url_tokens;
 
@@ -62,6 +64,27 @@ fn all_routes() -> Routes {
         .allow(Read, routes!(assets::search))
         .allow(Read, routes!(assets::list_assets))
         .allow(Read, routes!(assets::get_asset))
+        .allow(Edit, routes!(assets::edit_asset))
+        .allow(Read, routes!(tags::list_tags))
+        .allow(Read, routes!(tags::get_tag))
+        .allow(Edit, routes!(tags::define_tag))
+        .allow(Edit, routes!(tags::delete_tag))
+        .allow(Read, routes!(tags::tagged_assets))
+        .allow(Read, routes!(tags::tag_arrivals))
+        .allow(Edit, routes!(tags::set_tag))
+        .allow(Edit, routes!(tags::remove_tag))
+        .allow(Read, routes!(tags::tag_overlay))
+        .allow(Read, routes!(tags::list_tag_rules))
+        .allow(Edit, routes!(tags::put_tag_rule))
+        .allow(Edit, routes!(tags::delete_tag_rule))
+        .allow(Read, routes!(glossary::get_glossary))
+        .allow(Read, routes!(glossary::get_term))
+        .allow(Edit, routes!(glossary::put_term))
+        .allow(Edit, routes!(glossary::delete_term))
+        .allow(Edit, routes!(glossary::put_category))
+        .allow(Edit, routes!(glossary::delete_category))
+        .allow(Edit, routes!(glossary::bind_term))
+        .allow(Edit, routes!(glossary::unbind_term))
         .allow(Read, routes!(assets::lineage))
         .allow(Read, routes!(jobs::list_jobs))
         .allow(Read, routes!(jobs::get_job))

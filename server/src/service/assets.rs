@@ -2,6 +2,7 @@
 
 use catchment_model::{Column, Definition};
 
+use super::governance::Governance;
 use super::{MAX_PAGE, Service, check_name, end_page, page_size};
 use crate::api::*;
 use crate::error::{Error, Result};
@@ -45,40 +46,47 @@ pub fn column_summary(
     }
 }
 
+/// The datasets and columns that a name may mean, the likeliest first: as it is typed or else in
+/// lower case, and with the longest dataset.
+pub fn readings(name: &str) -> Vec<(String, Option<String>)> {
+    let mut readings = Vec::new();
+    for spelling in [name.trim().to_owned(), name.trim().to_lowercase()] {
+        readings.push((spelling.clone(), None));
+        let dots = spelling.rmatch_indices('.').map(|(at, _)| at).take(8);
+        let dots = dots.filter(|at| at + 1 < spelling.len());
+        readings.extend(dots.map(|at| (spelling[..at].into(), Some(spelling[at + 1..].into()))));
+    }
+    readings
+}
+
+/// A column's name as it is typed, unless the table has it only in lower case.
+pub fn column_as_defined(table: Option<&Definition>, typed: &str) -> String {
+    let has = |name: &str| table.is_some_and(|table| table.position(name).is_some());
+    let folded = typed.to_lowercase();
+    if folded != typed && has(&folded) && !has(typed) {
+        folded
+    } else {
+        typed.to_owned()
+    }
+}
+
 impl Service {
-    /// Reads a name as it is typed or else in lower case, and as the longest dataset that fits.
     pub(super) async fn find_asset(&self, name: &str, revision: Revision) -> Result<Found> {
         check_name("an asset", name)?;
-        let spellings = [name.trim().to_owned(), name.trim().to_lowercase()];
-        let mut readings = Vec::new();
-        for spelling in &spellings {
-            readings.push((spelling.clone(), None));
-            let dots = spelling.rmatch_indices('.').map(|(at, _)| at).take(8);
-            readings.extend(dots.map(|at| (spelling[..at].to_owned(), Some(&spelling[at + 1..]))));
-        }
+        let readings = readings(name);
         let names: Vec<_> = readings.iter().map(|reading| reading.0.clone()).collect();
         let rows = assets::by_name(&mut self.store.read(), &names, revision).await?;
-        let bound = |(name, column): &(String, _)| {
-            Some((rows.iter().find(|row| row.name == *name)?.clone(), *column))
+        let bound = |(name, column): &(String, Option<String>)| {
+            Some((
+                rows.iter().find(|row| row.name == *name)?.clone(),
+                column.clone(),
+            ))
         };
         let found = readings.iter().find_map(bound);
         let (dataset, column) =
             found.ok_or_else(|| Error::NotFound(format!("there is no asset {name}")))?;
         let definition = dataset.definition()?;
-        let column = column.map(|typed: &str| {
-            let folded = typed.to_lowercase();
-            let has = |name| {
-                definition
-                    .as_ref()
-                    .and_then(|table| table.position(name))
-                    .is_some()
-            };
-            if has(&folded) && !has(typed) {
-                folded.clone()
-            } else {
-                typed.to_owned()
-            }
-        });
+        let column = column.map(|typed| column_as_defined(definition.as_ref(), &typed));
         Ok(Found {
             dataset,
             definition,
@@ -112,7 +120,9 @@ impl Service {
             truncated |= end_page(list, most).is_some();
         }
         let [defined_by, written_by, read_by] = jobs;
-        Ok(Asset {
+        let mut asset = Asset {
+            profile: Profile::default(),
+            tags: Vec::new(),
             summary,
             id: dataset.id,
             origin: table.map(|table| table.origin),
@@ -125,7 +135,11 @@ impl Service {
             read_by,
             truncated,
             revision,
-        })
+        };
+        let fill = |governance: &Governance| governance.fill_asset(&mut asset);
+        self.with_governance(query.as_of.map(|_| revision), fill)
+            .await?;
+        Ok(asset)
     }
 
     pub async fn browse(&self, query: BrowseQuery) -> Result<AssetList> {
@@ -144,5 +158,7 @@ fn asset_column(column: &Column) -> AssetColumn {
         data_type: column.data_type.to_string(),
         comment: column.comment.clone(),
         is_partition: column.is_partition,
+        profile: Profile::default(),
+        tags: Vec::new(),
     }
 }

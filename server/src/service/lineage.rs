@@ -11,6 +11,7 @@ use tokio::task::block_in_place;
 
 use super::assets::column_summary;
 use super::details::{Dataset, Flow, ROOM};
+use super::governance::Governance;
 use super::{Service, bounded};
 use crate::api::*;
 use crate::error::{Error, Result};
@@ -48,7 +49,11 @@ impl Service {
             }
         }
         let (walk, _room) = self.walk_in_turn(&request, revision).await?;
-        self.describe(&walk, request.directions, revision).await
+        let mut lineage = self.describe(&walk, request.directions, revision).await?;
+        let fill = |governance: &Governance| governance.fill_lineage(&mut lineage);
+        self.with_governance(query.as_of.map(|_| revision), fill)
+            .await?;
+        Ok(lineage)
     }
 
     /// A large walk waits, holding nothing, until there is room to describe it.
@@ -190,6 +195,7 @@ fn nodes(walk: &Walk, datasets: &HashMap<Name, Arc<Dataset>>) -> Result<Vec<Line
             asset,
             depth: node.depth,
             has_more: node.has_more,
+            tags: Vec::new(),
         })
     };
     walk.nodes.iter().map(describe).collect()
@@ -227,6 +233,7 @@ fn edges(
                 .min()
                 .ok_or_else(missing)?,
             fields: distinct(fields.cloned()),
+            tags: Vec::new(),
             hops,
         })
     };

@@ -9,6 +9,7 @@ mod audit;
 mod auth;
 mod catalog;
 mod details;
+pub mod governance;
 mod history;
 mod indexer;
 mod intake;
@@ -60,6 +61,7 @@ pub struct Parts {
     settled: reports::Settled,
     popularity: usage::Popularity,
     details: details::Details,
+    snapshots: governance::Snapshots,
     is_announced: AtomicBool,
 }
 
@@ -90,6 +92,7 @@ impl Service {
             settled: reports::Settled::default(),
             popularity: usage::Popularity::default(),
             details: details::Details::default(),
+            snapshots: governance::Snapshots::default(),
             is_announced: AtomicBool::new(false),
             store,
             projections,

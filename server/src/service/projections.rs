@@ -10,6 +10,7 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 
 use super::auth::Accounts;
+use super::governance::{self, Governance};
 use crate::api::Revision;
 use crate::error::{Error, Result};
 use crate::store::log::{self, Topic};
@@ -25,6 +26,7 @@ const FLOWS_PER_PAGE: usize = 2000;
 pub struct Projections {
     store: Store,
     graph: RwLock<Topology>,
+    governance: RwLock<Governance>,
     accounts: RwLock<Arc<Accounts>>,
     progress: watch::Sender<Progress>,
     last_heard: Mutex<Instant>,
@@ -52,6 +54,7 @@ impl Projections {
         let projections = Arc::new(Self {
             store,
             graph: RwLock::default(),
+            governance: RwLock::default(),
             accounts: RwLock::default(),
             progress: watch::Sender::default(),
             last_heard: Mutex::new(Instant::now()),
@@ -77,6 +80,10 @@ impl Projections {
 
     pub fn topology(&self) -> RwLockReadGuard<'_, Topology> {
         self.graph.read()
+    }
+
+    pub fn governance(&self) -> RwLockReadGuard<'_, Governance> {
+        self.governance.read()
     }
 
     /// Fails if the database has not been heard from for a while.
@@ -130,6 +137,7 @@ impl Projections {
                     Topic::Runs | Topic::Sources => {}
                     Topic::Catalog => {
                         self.follow_flows(last).await?;
+                        governance::follow(&mut db, &self.graph, &self.governance, last).await?;
                         progress.catalog = last;
                     }
                 }

@@ -1,6 +1,6 @@
 //! Edges, clustered: one row holds all that a statement carries from one dataset to another.
 
-use catchment_graph::{FlowId, Graph, Link};
+use catchment_graph::{FlowId, Graph, Link, Passage};
 use catchment_model::{Certainty, Masking, StepKind};
 use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
@@ -71,20 +71,63 @@ pub struct FlowRow {
     pub id: FlowId,
     pub source: String,
     pub target: String,
+    valid_from: Revision,
     body: Vec<u8>,
 }
 
 impl FlowRow {
     pub fn add_to(&self, graph: &mut Graph) -> Result<()> {
         let bytes = blob::decompress(&self.body)?;
-        let links = FlowBody::decode(&bytes)?
-            .links
-            .into_iter()
-            .map(|link| Link {
-                from: link.from,
-                to: link.value.map(|value| value.to),
-            });
-        graph.insert(self.id, &self.source, &self.target, links);
+        let links = FlowBody::decode(&bytes)?.links.into_iter().map(Link::from);
+        graph.insert(self.id, self.valid_from, &self.source, &self.target, links);
+        Ok(())
+    }
+}
+
+impl<'a> From<StoredLink<'a>> for Link<'a> {
+    fn from(link: StoredLink<'a>) -> Self {
+        let passage = |value: &StoredValue| Passage {
+            masking: value.masking,
+            is_copy: link.kind == EdgeKind::Identity,
+            fields: value.fields.iter().map(|&field| field.into()).collect(),
+        };
+        Self {
+            from: link.from,
+            to: link.value.as_ref().map(|value| value.to),
+            passage: link.value.as_ref().map_or(Passage::COPY, passage),
+        }
+    }
+}
+
+/// A retired flow, under the names that its datasets have by now.
+#[derive(FromRow)]
+pub struct PastFlow {
+    pub id: FlowId,
+    source: String,
+    target: String,
+    valid_from: Revision,
+    pub valid_to: Revision,
+    /// False if its job stayed as it was, and was only resolved again.
+    has_job_changed: bool,
+    body: Vec<u8>,
+}
+
+impl PastFlow {
+    pub fn add_to(&self, graph: &mut Graph) -> Result<()> {
+        let bytes = blob::decompress(&self.body)?;
+        // A guess that a better resolution replaced never copied anything.
+        let was_real =
+            |link: &StoredLink| self.has_job_changed || link.certainty <= Certainty::Approximate;
+        let links = FlowBody::decode(&bytes)?.links;
+        if links.iter().any(was_real) || links.is_empty() && self.has_job_changed {
+            let links = links.into_iter().filter(was_real).map(Link::from);
+            graph.insert_past(
+                self.valid_from..self.valid_to,
+                &self.source,
+                &self.target,
+                links,
+            );
+        }
         Ok(())
     }
 }
@@ -125,7 +168,7 @@ pub async fn open(
 }
 
 fn select_where(column: &'static str) -> Sql {
-    sql("SELECT id, source, target, body FROM flows WHERE ").push(column)
+    sql("SELECT id, source, target, valid_from, body FROM flows WHERE ").push(column)
 }
 
 /// A page of those that held at `revision`. Ids rise with revisions.
@@ -142,6 +185,44 @@ pub async fn opened_after(
 pub async fn closed(db: &mut Db, after: Revision, up_to: Revision) -> Result<Vec<FlowId>> {
     let query = sql("SELECT id FROM flows WHERE TRUE").closed_between(after, up_to);
     query.column(db).await
+}
+
+/// A page of those that had ended by `revision`, after this `valid_to` and `id`.
+pub async fn retired_after(
+    db: &mut Db,
+    after: (Revision, FlowId),
+    revision: Revision,
+    limit: usize,
+) -> Result<Vec<PastFlow>> {
+    let last_name = |query: Sql, end: &'static str| {
+        query
+            .push("COALESCE((SELECT name FROM assets WHERE id = (SELECT id FROM assets WHERE name = f.")
+            .push(end)
+            .push(" AND valid_from <= f.valid_from ORDER BY valid_from DESC LIMIT 1)")
+            .and("valid_from <=", revision)
+            .push(" ORDER BY valid_from DESC LIMIT 1), f.")
+            .push(end)
+            .push(") AS ")
+            .push(end)
+            .push(", ")
+    };
+    ["source", "target"]
+        .into_iter()
+        .fold(sql("SELECT "), last_name)
+        .push(
+            "id, valid_from, valid_to, body, EXISTS (SELECT 1 FROM job_texts t \
+            WHERE t.job_id = f.job_id AND t.valid_to = f.valid_to) AS has_job_changed \
+            FROM flows f WHERE valid_to IS NOT NULL AND (valid_to, id) > (",
+        )
+        .bind(after.0)
+        .push(", ")
+        .bind(after.1)
+        .push(")")
+        .and("valid_to >=", after.0)
+        .and("valid_to <=", revision)
+        .first(limit, "valid_to, id")
+        .all(db)
+        .await
 }
 
 pub async fn into(db: &mut Db, datasets: &[String], revision: Revision) -> Result<Vec<FlowRow>> {

@@ -6,6 +6,7 @@ pub mod assets;
 pub mod backup;
 pub mod blob;
 pub mod claims;
+pub mod curation;
 pub mod events;
 pub mod flows;
 pub mod jobs;
@@ -188,6 +189,7 @@ stored_as_text!(
     crate::api::JobStatus,
     crate::api::Purpose,
     crate::api::Role,
+    curation::RecordKind,
     log::Topic,
     uses::Access
 );

@@ -25,4 +25,5 @@ pub use analyzer::Analyzer;
 pub use dialect::{Dialect, UnknownDialect};
 pub use fingerprint::fingerprint;
 pub use limits::STACK_SIZE;
+pub use resolve::field_path;
 pub use script::Script;

@@ -4,6 +4,7 @@ use crate::error::Result;
 use crate::service::Permission;
 use crate::service::accounts::AccountChange;
 use crate::service::catalog::{Edit, Edits, Plan};
+use crate::service::governance::Curation;
 use crate::service::runs;
 use crate::service::sources::SourceChange;
 use crate::store::log::Topic;
@@ -12,6 +13,7 @@ use crate::store::log::Topic;
 /// its use case that checks what it relies on, writes its rows and records its events.
 pub enum Change {
     Accounts(AccountChange),
+    Curation(Curation),
     Jobs(Edits),
     Runs(Vec<RunReport>),
     Source(SourceChange),
@@ -22,6 +24,7 @@ impl Change {
         match self {
             Self::Accounts(AccountChange::SetOwnPassword { .. }) => Permission::SignedIn,
             Self::Accounts(_) => Permission::Administer,
+            Self::Curation(_) => Permission::Edit,
             Self::Jobs(edits) if edits.values().all(|edit| matches!(edit, Edit::Put(_))) => {
                 Permission::Report
             }
@@ -34,6 +37,7 @@ impl Change {
     pub fn topic(&self) -> Topic {
         match self {
             Self::Accounts(_) => Topic::Accounts,
+            Self::Curation(_) => Topic::Catalog,
             Self::Jobs(_) => Topic::Catalog,
             Self::Runs(_) => Topic::Runs,
             Self::Source(_) => Topic::Sources,
@@ -53,6 +57,7 @@ impl Change {
     pub(super) async fn apply(&self, commit: &mut Commit, plan: Plan) -> Result<()> {
         match self {
             Self::Accounts(change) => change.apply(commit).await,
+            Self::Curation(curation) => curation.apply(commit).await,
             Self::Jobs(_) => plan.apply(commit).await,
             Self::Runs(reports) => runs::apply(reports, commit).await,
             Self::Source(change) => change.apply(commit).await,

@@ -42,6 +42,7 @@ use crate::problem::{Problem, Span};
 use crate::syntax::Parsed;
 use crate::text::Prepared;
 use crate::{Dialect, Script, limits};
+pub use call::field_path;
 use flow::{Flow, Node, NodeId};
 pub use session::Session;
 
