@@ -18,8 +18,11 @@ const PAGES = {
   [`${TABLE}/history`]: "table",
   "/jobs": "table",
   "/audit?event=1": "[role=dialog] dl",
-  "/users": "table",
-  "/tokens": "h1 >> visible=true",
+  "/jobs/runs": "table",
+  [`${TABLE}/usage`]: "section",
+  "/settings/sources": "table",
+  "/settings/users": "table",
+  "/settings/tokens": "h1 >> visible=true",
   "/password": "form",
 };
 

@@ -79,7 +79,7 @@ test("shows markup in a comment as text", async ({ page, server }) => {
 });
 
 test("adds a user, who sees only what their role allows", async ({ page }) => {
-  await page.goto("/users");
+  await page.goto("/settings/users");
   await page.getByRole("button", { name: "Add user" }).click();
   await page.getByLabel("Username").fill("reader");
   await page.locator("[name=password]").fill(PASSWORD);
@@ -93,11 +93,11 @@ test("adds a user, who sees only what their role allows", async ({ page }) => {
   await page.keyboard.press("Enter");
   await expect(page.getByText("Your role does not allow this")).toBeVisible();
   await expect(page.getByRole("link", { name: "Catalog" })).toBeVisible();
-  await expect(page.getByRole("link", { name: "Users" })).toBeHidden();
+  await expect(page.getByRole("link", { name: "Settings" })).toBeHidden();
 });
 
 test("issues a token, revokes it and finds both in the audit log", async ({ page, request }) => {
-  await page.goto("/tokens");
+  await page.goto("/settings/tokens");
   await page.getByRole("button", { name: "New token" }).click();
   await page.getByRole("textbox", { name: "Name" }).fill("nightly");
   await page.getByRole("button", { name: "Create" }).click();

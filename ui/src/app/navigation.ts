@@ -1,4 +1,4 @@
-import { House, KeyRound, Library, ScrollText, Users, Workflow } from "lucide-react";
+import { House, Library, ScrollText, Settings, Workflow } from "lucide-react";
 
 /** The side bar, in order. `label` is a key of the common messages' `nav`. */
 export const NAVIGATION = [
@@ -6,6 +6,5 @@ export const NAVIGATION = [
   { to: "/catalog", label: "catalog", icon: Library, needs: "read" },
   { to: "/jobs", label: "jobs", icon: Workflow, needs: "read" },
   { to: "/audit", label: "audit", icon: ScrollText, needs: "audit" },
-  { to: "/users", label: "users", icon: Users, needs: "administer" },
-  { to: "/tokens", label: "tokens", icon: KeyRound, needs: "administer" },
+  { to: "/settings", label: "settings", icon: Settings, needs: "administer" },
 ] as const;

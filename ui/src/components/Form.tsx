@@ -45,3 +45,11 @@ export function Form({ submit, label, color, onCancel, children }: Props) {
     </form>
   );
 }
+
+/** The items of a list as people type it, with commas of either script. */
+export function items(typed: string, separator = /[,，、\n]/): string[] {
+  return typed
+    .split(separator)
+    .map((item) => item.trim())
+    .filter(Boolean);
+}

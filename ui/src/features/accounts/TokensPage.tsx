@@ -1,4 +1,4 @@
-import { Button, Stack, Text, TextInput } from "@mantine/core";
+import { Button, NativeSelect, Stack, Text, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
@@ -10,10 +10,21 @@ import { CopyBlock } from "@/components/Copy";
 import { DestroyButton, Dialog } from "@/components/dialogs";
 import { Form } from "@/components/Form";
 import { Tag, Time } from "@/components/labels";
-import { DataTable, Page, Section } from "@/components/Page";
+import { DataTable, Section } from "@/components/Page";
 import { Empty, Loaded } from "@/components/states";
 
 import { RoleInput } from "./RoleInput";
+import { SettingsFrame } from "./SettingsFrame";
+
+const PURPOSES: Record<Schemas["Purpose"], string> = {
+  runs: "catchment run",
+  openlineage: "OpenLineage",
+  azkaban: "Azkaban",
+  dolphinscheduler: "DolphinScheduler",
+  trino: "Trino",
+  hive: "Hive",
+  kyuubi: "Kyuubi",
+};
 
 export function TokensPage() {
   const { t } = useTranslation(["accounts", "common"]);
@@ -30,9 +41,8 @@ export function TokensPage() {
   );
 
   return (
-    <Page
-      title={t("common:nav.tokens")}
-      description={t("tokensHint")}
+    <SettingsFrame
+      hint={t("tokensHint")}
       actions={query.data && <AddButton label={t("addToken")} onClick={() => setAdding(true)} />}
     >
       <Section flush>
@@ -54,6 +64,11 @@ export function TokensPage() {
                     title: t("role"),
                     cell: (token) => <Tag color="var(--accent)">{t(`roles.${token.role}`)}</Tag>,
                   },
+                  {
+                    title: t("sentIn"),
+                    cell: ({ purpose }) =>
+                      purpose ? t("inUrl", { purpose: PURPOSES[purpose] }) : t("inHeader"),
+                  },
                   { title: t("createdBy"), cell: (token) => token.created_by },
                   { title: t("createdAt"), cell: (token) => <Time value={token.created_at} /> },
                   { title: t("common:field.actions"), cell: revoke, width: 110 },
@@ -66,17 +81,21 @@ export function TokensPage() {
         </Loaded>
       </Section>
       {isAdding && <TokenDialog onClose={() => setAdding(false)} />}
-    </Page>
+    </SettingsFrame>
   );
 }
 
 function TokenDialog({ onClose }: { onClose: () => void }) {
   const { t } = useTranslation(["accounts", "common"]);
   const [secret, setSecret] = useState<string>();
+  const [purpose, setPurpose] = useState<Schemas["Purpose"] | "">("");
 
   async function issue(value: (name: string) => string): Promise<void> {
-    const request = { name: value("name").trim(), role: value("role") as Schemas["Role"] };
-    setSecret((await body(api.POST("/api/v1/tokens", { body: request }))).token);
+    const name = value("name").trim();
+    const request = purpose
+      ? api.POST("/api/v1/url-tokens", { body: { name, purpose } })
+      : api.POST("/api/v1/tokens", { body: { name, role: value("role") as Schemas["Role"] } });
+    setSecret((await body(request)).token);
   }
 
   return (
@@ -96,7 +115,19 @@ function TokenDialog({ onClose }: { onClose: () => void }) {
             required
             data-autofocus
           />
-          <RoleInput initial="hook" />
+          <NativeSelect
+            label={t("sentIn")}
+            value={purpose}
+            onChange={(event) => setPurpose(event.currentTarget.value as typeof purpose)}
+            data={[
+              { value: "", label: t("inHeader") },
+              ...Object.entries(PURPOSES).map(([value, purpose]) => ({
+                value,
+                label: t("inUrl", { purpose }),
+              })),
+            ]}
+          />
+          {!purpose && <RoleInput initial="hook" />}
         </Form>
       )}
     </Dialog>

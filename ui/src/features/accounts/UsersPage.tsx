@@ -9,10 +9,11 @@ import { AddButton, RowButton } from "@/components/buttons";
 import { DestroyButton, Dialog } from "@/components/dialogs";
 import { Form } from "@/components/Form";
 import { Tag } from "@/components/labels";
-import { DataTable, Page, Section } from "@/components/Page";
+import { DataTable, Section } from "@/components/Page";
 import { Loaded } from "@/components/states";
 
 import { RoleInput } from "./RoleInput";
+import { SettingsFrame } from "./SettingsFrame";
 
 type Account = Schemas["Account"];
 
@@ -39,9 +40,8 @@ export function UsersPage() {
   );
 
   return (
-    <Page
-      title={t("common:nav.users")}
-      description={t("usersHint")}
+    <SettingsFrame
+      hint={t("usersHint")}
       actions={query.data && <AddButton label={t("addUser")} onClick={() => setEditing("new")} />}
     >
       <Section flush>
@@ -76,7 +76,7 @@ export function UsersPage() {
           onClose={() => setEditing(undefined)}
         />
       )}
-    </Page>
+    </SettingsFrame>
   );
 }
 

@@ -47,6 +47,37 @@ export const en = {
   noTokens: "No tokens yet",
   noTokensHint: "Create one to load jobs with catchment ingest.",
   shownOnce: "Copy this token now. It is not shown again.",
+  sentIn: "Sent in",
+  inHeader: "A header",
+  inUrl: "The URL of one hook: {{purpose}}",
+  source: {
+    hint: "The systems that hold your data. With a connection, Catchment reads one's catalog and runs checks in it.",
+    add: "Add source",
+    taken: "There is already a source named {{name}}.",
+    datasets: "Datasets",
+    notConnected: "Known from jobs only",
+    lastSync: "Last sync",
+    sync: "Sync now",
+    counts: "{{created}} added, {{updated}} changed, {{removed}} removed, {{unchanged}} unchanged",
+    unreadable: "Could not be read: {{names}}",
+    deleteWarning:
+      "Its settings go, with the definitions that were read from its catalog. What jobs say of it stays.",
+    none: "No sources yet",
+    noneHint:
+      "Add one to read a Hive Metastore, Trino, PostgreSQL or MySQL. The warehouse's own source is named default.",
+    url: "Connection",
+    urlHint: "A URL without a password: thrift://, trino://, postgres:// or mysql://.",
+    secret: "Name of its secret",
+    secretHint:
+      "Not the password itself. The server reads it from CATCHMENT_SECRET_<NAME>, or from a file in $CATCHMENT_SECRETS.",
+    schemas: "Schemas",
+    schemasHint: "With commas between; may end in *. Empty for all.",
+    minutes: "Minutes between syncs",
+    minutesHint: "Empty to sync only on request.",
+    aliases: "Aliases",
+    aliasesHint:
+      "What hooks call it, one a line: OpenLineage namespaces, JDBC URLs, Trino catalogs.",
+  },
 };
 
 export const zh: Translation<typeof en> = {
@@ -96,4 +127,33 @@ export const zh: Translation<typeof en> = {
   noTokens: "还没有令牌",
   noTokensHint: "创建一个令牌，即可用 catchment ingest 导入作业。",
   shownOnce: "请现在复制令牌，它不会再次显示。",
+  sentIn: "传递方式",
+  inHeader: "请求头",
+  inUrl: "仅用于一个回调的 URL：{{purpose}}",
+  source: {
+    hint: "存放数据的系统。配置连接后，Catchment 可以读取它的元数据，并在其中执行质量检查。",
+    add: "添加数据源",
+    taken: "已经有名为 {{name}} 的数据源。",
+    datasets: "数据集",
+    notConnected: "仅从作业中得知",
+    lastSync: "最近同步",
+    sync: "立即同步",
+    counts: "新增 {{created}}，修改 {{updated}}，移除 {{removed}}，未变 {{unchanged}}",
+    unreadable: "无法读取：{{names}}",
+    deleteWarning: "它的设置和从它的元数据读到的表定义都会删除。作业中关于它的信息会保留。",
+    none: "还没有数据源",
+    noneHint:
+      "添加数据源即可读取 Hive Metastore、Trino、PostgreSQL 或 MySQL。数仓自身的数据源名为 default。",
+    url: "连接",
+    urlHint: "不含密码的 URL：thrift://、trino://、postgres:// 或 mysql://。",
+    secret: "密钥名称",
+    secretHint:
+      "不是密码本身。服务器从环境变量 CATCHMENT_SECRET_<名称> 或 $CATCHMENT_SECRETS 目录下的文件读取。",
+    schemas: "库",
+    schemasHint: "用逗号分隔，可用 * 结尾。留空表示全部。",
+    minutes: "同步间隔（分钟）",
+    minutesHint: "留空表示只手动同步。",
+    aliases: "别名",
+    aliasesHint: "回调中对它的称呼，每行一个：OpenLineage 命名空间、JDBC URL、Trino catalog。",
+  },
 };

@@ -1,4 +1,4 @@
-import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
+import { createRoute, lazyRouteComponent, redirect } from "@tanstack/react-router";
 
 import { root } from "@/app/root";
 
@@ -7,12 +7,22 @@ const pages = () => import("./accounts");
 export const accountRoutes = [
   createRoute({
     getParentRoute: () => root,
-    path: "/users",
+    path: "/settings",
+    beforeLoad: () => redirect({ to: "/settings/sources" }),
+  }),
+  createRoute({
+    getParentRoute: () => root,
+    path: "/settings/sources",
+    component: lazyRouteComponent(pages, "SourcesPage"),
+  }),
+  createRoute({
+    getParentRoute: () => root,
+    path: "/settings/users",
     component: lazyRouteComponent(pages, "UsersPage"),
   }),
   createRoute({
     getParentRoute: () => root,
-    path: "/tokens",
+    path: "/settings/tokens",
     component: lazyRouteComponent(pages, "TokensPage"),
   }),
   createRoute({

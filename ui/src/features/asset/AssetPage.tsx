@@ -68,6 +68,9 @@ function Header({ asset }: { asset: Schemas["Asset"] }) {
           <Link to="/assets/$name/jobs" params={params}>
             {t("common:nav.jobs")}
           </Link>
+          <Link to="/assets/$name/usage" params={params}>
+            {t("usage")}
+          </Link>
           {can("audit") && (
             <Link to="/assets/$name/history" params={params}>
               {t("history")}

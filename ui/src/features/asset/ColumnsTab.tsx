@@ -100,7 +100,7 @@ function DataType({ type, typed }: { type: string; typed: string }) {
     );
   return (
     <details className="mono" open={typed !== "" && matches(typed, type)}>
-      <summary style={{ cursor: "pointer" }}>
+      <summary>
         {outline(type)} <Tag>{t("fields", { count: fields.length })}</Tag>
       </summary>
       {fields.map((field) => (

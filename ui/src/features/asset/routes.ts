@@ -32,6 +32,12 @@ const tabs = [
   }),
   createRoute({
     getParentRoute: () => assetRoute,
+    path: "/usage",
+    validateSearch: params({ column: text, days: whole }),
+    component: lazyRouteComponent(pages, "UsageTab"),
+  }),
+  createRoute({
+    getParentRoute: () => assetRoute,
     path: "/history",
     validateSearch: params({ event: whole }),
     component: lazyRouteComponent(pages, "HistoryTab"),

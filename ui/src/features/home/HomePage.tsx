@@ -132,7 +132,7 @@ function FirstSteps() {
         <Stack w={480} maw="100%" align="center">
           <CopyBlock value={command} />
           {can("administer") && (
-            <Button component={Link} to="/tokens">
+            <Button component={Link} to="/settings/tokens">
               {t("getToken")}
             </Button>
           )}

@@ -15,6 +15,7 @@ import { useShown } from "@/components/useShown";
 
 import { Diagnostics } from "./Diagnostics";
 import classes from "./jobs.module.css";
+import { Runs } from "./Runs";
 import { StatusTag } from "./StatusTag";
 import { Versions } from "./Versions";
 
@@ -34,6 +35,7 @@ export function JobPage() {
               <Diagnostics job={job} diagnostics={job.diagnostics} revision={revision} />
             )}
             {tab === "versions" && <Versions job={job} />}
+            {tab === "runs" && <Runs of={{ project: job.project, job: job.name }} />}
             {!tab && (
               <div className={`split ${classes.source}`}>
                 <Source job={job} />
@@ -89,6 +91,9 @@ function Header({ job }: { job: Job }) {
           <Link from={from} search={{ revision, tab: "versions" }}>
             {t("versions")}
             <TabCount count={job.versions.length} />
+          </Link>
+          <Link from={from} search={{ revision, tab: "runs" }}>
+            {t("runs")}
           </Link>
         </>
       }

@@ -7,10 +7,11 @@ import { useTranslation } from "react-i18next";
 import { api, body, type Schemas } from "@/api/client";
 import { summaryQuery } from "@/api/queries";
 import { JobLink } from "@/components/labels";
-import { Page, Section } from "@/components/Page";
+import { Section } from "@/components/Page";
 import { PagedTable, usePages } from "@/components/paging";
 import { Empty } from "@/components/states";
 
+import { JobsFrame } from "./JobsFrame";
 import { Obstacles } from "./Obstacles";
 import { STATUSES, StatusTag } from "./StatusTag";
 
@@ -21,7 +22,7 @@ export function JobsPage() {
     body(api.GET("/api/v1/jobs", { params: { query: { ...filters, after } } })),
   );
   return (
-    <Page title={t("common:nav.jobs")} description={t("hint")} actions={<Filters />}>
+    <JobsFrame hint={t("hint")} actions={<Filters />}>
       <Obstacles project={filters.project} />
       <Section flush>
         <PagedTable
@@ -40,7 +41,7 @@ export function JobsPage() {
           empty={<Empty icon={Workflow} title={t("nothing")} hint={t("nothingHint")} />}
         />
       </Section>
-    </Page>
+    </JobsFrame>
   );
 }
 

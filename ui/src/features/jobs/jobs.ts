@@ -1,2 +1,3 @@
 export { JobPage } from "./JobPage";
 export { JobsPage } from "./JobsPage";
+export { RunsPage } from "./RunsPage";

@@ -16,9 +16,14 @@ export const jobRoutes = [
   }),
   createRoute({
     getParentRoute: () => root,
+    path: "/jobs/runs",
+    component: lazyRouteComponent(pages, "RunsPage"),
+  }),
+  createRoute({
+    getParentRoute: () => root,
     path: "/jobs/$project/$name",
     validateSearch: params({
-      tab: oneOf("diagnostics", "versions"),
+      tab: oneOf("diagnostics", "versions", "runs"),
       file: text,
       line: whole,
       end: whole,

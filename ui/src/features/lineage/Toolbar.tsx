@@ -1,10 +1,8 @@
-import { Checkbox, Group, Loader, NativeSelect, SegmentedControl, Select } from "@mantine/core";
-import { Spline } from "lucide-react";
-import { useMemo } from "react";
+import { Checkbox, Group, Loader, NativeSelect, SegmentedControl } from "@mantine/core";
 import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "@/api/client";
-import { matches } from "@/components/matches";
+import { ColumnSelect } from "@/features/asset/ColumnSelect";
 
 import { AsOf } from "./AsOf";
 import classes from "./lineage.module.css";
@@ -23,7 +21,7 @@ interface Props {
 export function Toolbar({ asset, isLoading, slot }: Props) {
   const { t } = useTranslation(["lineage", "common"]);
   const view = useView();
-  const { change } = useActions();
+  const { change, centreOn } = useActions();
   const toggle = (key: "rows" | "jobs" | "foldTmp" | "diff") => (
     <Checkbox
       size="xs"
@@ -34,7 +32,12 @@ export function Toolbar({ asset, isLoading, slot }: Props) {
   );
   return (
     <Group className={classes.toolbar} gap="8px 12px">
-      <ColumnPicker asset={asset} />
+      <ColumnSelect
+        asset={asset}
+        label={t("traceColumn")}
+        value={view.column}
+        onChange={(column) => centreOn(asset.name, column)}
+      />
       <SegmentedControl
         size="xs"
         aria-label={t("direction")}
@@ -76,49 +79,5 @@ export function Toolbar({ asset, isLoading, slot }: Props) {
         <div ref={slot} className={classes.slot} />
       </Group>
     </Group>
-  );
-}
-
-function ColumnPicker({ asset }: { asset: Schemas["Asset"] }) {
-  const { t } = useTranslation("lineage");
-  const { column } = useView();
-  const { centreOn } = useActions();
-  const comments = useMemo(
-    () => new Map(asset.columns.map(({ name, comment }) => [name, comment])),
-    [asset],
-  );
-  const names = useMemo(() => [...comments.keys()], [comments]);
-  return (
-    <Select
-      size="xs"
-      w={236}
-      searchable
-      clearable
-      allowDeselect={false}
-      aria-label={t("traceColumn")}
-      placeholder={t("traceColumn")}
-      leftSection={<Spline size={14} />}
-      clearButtonProps={{ "aria-label": t("stopTracing"), "aria-hidden": false, tabIndex: 0 }}
-      comboboxProps={{ width: 360, position: "bottom-start", shadow: "md", keepMounted: false }}
-      withScrollArea={false}
-      styles={{ dropdown: { maxHeight: 320, overflowY: "auto" } }}
-      nothingFoundMessage={t("noColumn")}
-      data={names}
-      value={column ?? null}
-      onChange={(column) => centreOn(asset.name, column ?? undefined)}
-      filter={({ options, search }) =>
-        options
-          .filter(
-            (option) =>
-              "value" in option && matches(search, option.value, comments.get(option.value)),
-          )
-          .slice(0, 100)
-      }
-      renderOption={({ option }) => (
-        <span className={classes.option}>
-          {option.value} <small>{comments.get(option.value)}</small>
-        </span>
-      )}
-    />
   );
 }

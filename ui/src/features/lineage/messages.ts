@@ -2,7 +2,7 @@ import type { Translation } from "@/i18n/translation";
 
 export const en = {
   traceColumn: "Trace a column",
-  stopTracing: "Stop tracing",
+  clearColumn: "Clear the column",
   noColumn: "No columns found",
   direction: "Direction",
   upstream: "Upstream",
@@ -100,7 +100,7 @@ export const en = {
 
 export const zh: Translation<typeof en> = {
   traceColumn: "追溯字段",
-  stopTracing: "退出字段追溯",
+  clearColumn: "清除所选字段",
   noColumn: "没有找到字段",
   direction: "方向",
   upstream: "上游",
