@@ -323,7 +323,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Lists the runs of one job, or of all. */
+        /** Lists the runs of one job, of those that write a dataset, or of all. */
         get: operations["list_runs"];
         put?: never;
         /** Reports a run. It finds its job by name, now or when that job arrives. */
@@ -345,6 +345,23 @@ export interface paths {
         put?: never;
         /** Reports many runs. */
         post: operations["report_runs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/latest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The latest run that wrote each of many datasets. */
+        post: operations["latest_runs"];
         delete?: never;
         options?: never;
         head?: never;
@@ -550,6 +567,23 @@ export interface paths {
         };
         /** Whether the process runs. */
         get: operations["live"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** This replica's metrics, in the OpenMetrics text format. */
+        get: operations["metrics"];
         put?: never;
         post?: never;
         delete?: never;
@@ -888,6 +922,19 @@ export interface components {
             /** Format: int64 */
             version: number;
         };
+        /** @description The latest run of any job that writes a dataset. */
+        LatestRun: {
+            asset: string;
+            run: components["schemas"]["Run"];
+        };
+        /** @description In order of name. Datasets without a run are left out. */
+        LatestRuns: {
+            runs: components["schemas"]["LatestRun"][];
+        };
+        LatestRunsRequest: {
+            /** @description Up to 1,000 datasets. */
+            assets: string[];
+        };
         Lineage: {
             /** @description False if it was cut off, if an edge is not certain, or if there are `incomplete_jobs`. */
             complete: boolean;
@@ -1019,6 +1066,8 @@ export interface components {
             ended_at?: string | null;
             /** @description Unique among all runs, such as a UUID. */
             id: string;
+            /** @description Its state, end and message replace those of reports without this mark, as a retry's do. */
+            is_final?: boolean;
             /** @description A job's name or alias, or the path at which its file is deployed. */
             job: string;
             /** @description Why it failed. */
@@ -1905,8 +1954,10 @@ export interface operations {
     list_runs: {
         parameters: {
             query?: {
-                /** @description A job's name. Without it, the runs of all jobs are listed. */
+                /** @description A job's name. Without it or `asset`, the runs of all jobs are listed. */
                 job?: string;
+                /** @description A dataset, for the runs of all the jobs that write it. */
+                asset?: string;
                 /** @description The project of `job`: `default` unless given. */
                 project?: string;
                 /** @description The `next` of the page before. */
@@ -1990,6 +2041,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["HookReceipt"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    latest_runs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LatestRunsRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LatestRuns"];
                 };
             };
             /** @description An error */
@@ -2454,6 +2537,34 @@ export interface operations {
                 };
                 content: {
                     "text/plain": string;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    metrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/openmetrics-text": string;
                 };
             };
             /** @description An error */
