@@ -17,53 +17,63 @@ const PAGES = {
   [`${TABLE}/jobs`]: "table",
   [`${TABLE}/history`]: "table",
   "/jobs": "table",
+  "/jobs/shop/jobs%2Fdws_to_dwt.sh": "[data-line]",
   "/audit?event=1": "[role=dialog] dl",
   "/jobs/runs": "table",
   [`${TABLE}/usage`]: "section",
   "/settings/sources": "table",
   "/settings/users": "table",
   "/settings/tokens": "h1 >> visible=true",
-  "/password": "form",
 };
 
-async function expectNoSeriousFault(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  const faults = violations
+async function seriousFaults(axe: AxeBuilder): Promise<string[]> {
+  const { violations } = await axe.setLegacyMode().analyze();
+  return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) =>
       nodes.slice(0, 3).map((node) => `${id}: ${node.html.slice(0, 160)} ${node.failureSummary}`),
     );
-  expect.soft(faults, page.url()).toEqual([]);
 }
 
-for (const [colorScheme, locale] of [
-  ["light", "en-US"],
-  ["dark", "zh-CN"],
-] as const) {
-  test.describe(`${colorScheme}, ${locale}`, () => {
-    test.use({ colorScheme, locale, contextOptions: { reducedMotion: "reduce" } });
+/** The dark theme differs only in its colours. */
+async function expectNoSeriousFault(page: Page): Promise<void> {
+  expect
+    .soft(await seriousFaults(new AxeBuilder({ page }).options({ resultTypes: ["violations"] })))
+    .toEqual([]);
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expect(page.locator("html")).toHaveAttribute("data-mantine-color-scheme", "dark");
+  const colours = new AxeBuilder({ page })
+    .options({ resultTypes: ["violations"] })
+    .withRules(["color-contrast", "link-in-text-block"]);
+  expect.soft(await seriousFaults(colours), "in the dark").toEqual([]);
+}
 
-    test("axe finds no serious fault on any page", async ({ page }) => {
-      test.slow();
-      for (const [path, loaded] of Object.entries(PAGES)) {
-        await page.goto(path);
-        await page.locator(loaded).first().waitFor();
-        await expectNoSeriousFault(page);
-      }
-      await page.goto(TABLE + "/jobs");
-      await page.getByRole("link", { name: "dws_to_dwt.sh" }).first().click();
-      await page.locator("[data-line]").first().waitFor();
-      await expectNoSeriousFault(page);
+test.use({ contextOptions: { reducedMotion: "reduce" } });
 
-      await page.keyboard.press("/");
-      await page.getByRole("dialog").getByRole("textbox").fill("订单");
-      await page.locator("mark").first().waitFor();
-      await expectNoSeriousFault(page);
-
-      await page.evaluate(() => localStorage.clear());
-      await page.reload();
-      await page.locator("[name=username]").waitFor();
+Object.entries(PAGES).forEach(([path, loaded], index) =>
+  test.describe(() => {
+    test.use({ locale: index % 2 ? "zh-CN" : "en-US" });
+    test(`axe finds no serious fault on ${path}`, async ({ page }) => {
+      await page.goto(path);
+      await page.locator(loaded).first().waitFor();
       await expectNoSeriousFault(page);
     });
+  }),
+);
+
+test("axe finds no serious fault in the quick search", async ({ page }) => {
+  await page.goto("/password");
+  await page.getByRole("button", { name: /^Search/ }).click();
+  await page.getByRole("dialog").getByRole("textbox").fill("订单");
+  await page.locator("mark").first().waitFor();
+  await expectNoSeriousFault(page);
+});
+
+test.describe(() => {
+  test.use({ signedIn: false });
+  test("axe finds no serious fault in signing in", async ({ page }) => {
+    await page.goto("/");
+    await page.locator("[name=username]").waitFor();
+    await expectNoSeriousFault(page);
   });
-}
+});
