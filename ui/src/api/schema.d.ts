@@ -35,7 +35,8 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        patch?: never;
+        /** Edits what people have written about a dataset or column. A clash with another edit is a 409. */
+        patch: operations["edit_asset"];
         trace?: never;
     };
     "/api/v1/assets/{name}/statistics": {
@@ -50,6 +51,43 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/assets/{name}/tags/{tag}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Each way by which a tag comes to an asset. */
+        get: operations["tag_arrivals"];
+        /** Sets a tag on a dataset or column. The body may be left out. */
+        put: operations["set_tag"];
+        post?: never;
+        /** Takes off a tag that was set here, or else clears a residual one. */
+        delete: operations["remove_tag"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/assets/{name}/terms/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Binds a dataset or column to a term. */
+        put: operations["bind_term"];
+        post?: never;
+        /** Unbinds a dataset or column from a term. */
+        delete: operations["unbind_term"];
         options?: never;
         head?: never;
         patch?: never;
@@ -84,6 +122,60 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/glossary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The glossary's categories, and a page of its terms. */
+        get: operations["get_glossary"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/glossary/categories/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Defines a category. Replacing one takes the `revision` at which it was read. */
+        put: operations["put_category"];
+        post?: never;
+        /** Deletes a category that nothing uses. */
+        delete: operations["delete_category"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/glossary/terms/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A term, with the assets that are bound to it. */
+        get: operations["get_term"];
+        /** Defines a term. Replacing one takes the `revision` at which it was read. */
+        put: operations["put_term"];
+        post?: never;
+        /** Deletes a term that nothing uses. */
+        delete: operations["delete_term"];
         options?: never;
         head?: never;
         patch?: never;
@@ -454,6 +546,95 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tag-overlay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The tags of many datasets and of their columns at once. */
+        post: operations["tag_overlay"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tag-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists what stewards have decided about edges. */
+        get: operations["list_tag_rules"];
+        /** Blocks a tag on an edge, or says that the edge hides the value. */
+        put: operations["put_tag_rule"];
+        post?: never;
+        /** Withdraws a rule. */
+        delete: operations["delete_tag_rule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tags": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists the tags, with how far each reaches. */
+        get: operations["list_tags"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tags/{tag}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A tag, with how far it reaches. */
+        get: operations["get_tag"];
+        /** Defines or changes a tag. */
+        put: operations["define_tag"];
+        post?: never;
+        /** Deletes a tag that nothing uses. */
+        delete: operations["delete_tag"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tags/{tag}/assets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The datasets and columns that have a tag or one below it, with origin and path. */
+        get: operations["tagged_assets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tokens": {
         parameters: {
             query?: never;
@@ -631,12 +812,15 @@ export interface components {
             location?: string | null;
             origin?: components["schemas"]["Origin"] | null;
             place?: components["schemas"]["Place"] | null;
+            profile: components["schemas"]["Profile"];
             read_by: components["schemas"]["JobName"][];
             /**
              * Format: int64
              * @description The revision that the page shows.
              */
             revision: number;
+            /** @description Its own and those that it inherits. A dataset does not repeat its columns' tags. */
+            tags: components["schemas"]["AssetTag"][];
             /** @description Whether one of the lists of jobs was cut off at 1,000. */
             truncated: boolean;
             written_by: components["schemas"]["JobName"][];
@@ -647,6 +831,8 @@ export interface components {
             data_type: string;
             is_partition: boolean;
             name: string;
+            profile: components["schemas"]["Profile"];
+            tags: components["schemas"]["AssetTag"][];
         };
         /** @enum {string} */
         AssetKind: "table" | "view" | "column" | "path" | "topic" | "cube" | "chart" | "dashboard";
@@ -671,6 +857,24 @@ export interface components {
             /** @description Empty for the kinds that have none, such as paths. */
             schema: string;
             source: string;
+        };
+        AssetTag: components["schemas"]["TagBadge"] & {
+            attributes: {
+                [key: string]: unknown;
+            };
+            /** @description The parts that it is on. Empty for the whole value. */
+            fields: string[];
+            /** @description The asset on which it was set. */
+            origin: string;
+            /**
+             * Format: int32
+             * @description How many origins it comes from in all.
+             */
+            origins: number;
+            /** @description The assets from the origin to this one. */
+            path: string[];
+            /** @description The glossary term that brought it there. */
+            term?: string | null;
         };
         AuditEvent: {
             /** @description Such as `job.create`, `asset.update` or `token.revoke`. */
@@ -714,6 +918,22 @@ export interface components {
             unchanged: number;
             /** Format: int32 */
             updated: number;
+        };
+        Category: {
+            /** @default  */
+            description?: string;
+            /** @description Kept for an adapter, and never read. */
+            extra?: unknown;
+            /**
+             * @description Its id, unless given.
+             * @default
+             */
+            name?: string;
+            /**
+             * @description The id of the category that it is in.
+             * @default null
+             */
+            parent?: string | null;
         };
         /**
          * @description Why something could not be resolved. Coverage counts diagnostics by this.
@@ -790,6 +1010,27 @@ export interface components {
             index: number;
             reason: string;
             retriable: boolean;
+        };
+        Glossary: {
+            /** @description All of them. */
+            categories: components["schemas"]["GlossaryCategory"][];
+            /** @description Set if there are more terms. */
+            next?: string | null;
+            /** Format: int64 */
+            revision: number;
+            /** @description In order of id. */
+            terms: components["schemas"]["GlossaryTerm"][];
+        };
+        GlossaryCategory: components["schemas"]["Category"] & {
+            id: string;
+        };
+        GlossaryTerm: components["schemas"]["Term"] & {
+            /**
+             * Format: int64
+             * @description How many datasets and columns are bound to it.
+             */
+            asset_count: number;
+            id: string;
         };
         /** @description What a hook's request held. It is on disk. */
         HookReceipt: {
@@ -963,6 +1204,8 @@ export interface components {
             hops: components["schemas"]["Hop"][];
             /** @description The strongest of its hops' kinds. */
             kind: components["schemas"]["EdgeKind"];
+            /** @description The tags whose paths take this edge. */
+            tags?: string[];
             /** @description The name of the node that is written. It is `from` where a table reads itself. */
             to: string;
         };
@@ -974,6 +1217,8 @@ export interface components {
             depth: number;
             /** @description Whether edges beyond it were left out. */
             has_more: boolean;
+            /** @description A column's tags, or those of a dataset and all its columns. */
+            tags?: components["schemas"]["TagBadge"][];
         };
         /** @description A part of a text that matches, in UTF-16 code units. */
         Mark: {
@@ -1020,6 +1265,56 @@ export interface components {
             /** Format: int32 */
             status: number;
             title: string;
+        };
+        /** @description What people have written about a dataset or column. What is empty is left out. */
+        Profile: {
+            /** @default false */
+            certified?: boolean;
+            /** @default false */
+            deprecated?: boolean;
+            /** @default  */
+            description?: string;
+            /** @default  */
+            domain?: string;
+            /**
+             * @description What one row of a dataset stands for.
+             * @default
+             */
+            grain?: string;
+            /**
+             * @description Words to find it by. Unlike tags, they need no definition and do not flow.
+             * @default []
+             */
+            labels?: string[];
+            /**
+             * @description A dataset's layer, in place of the one that its name gives.
+             * @default
+             */
+            layer?: string;
+            /**
+             * @description Users' names, and `group:NAME`. A column without owners has its dataset's.
+             * @default []
+             */
+            owners?: string[];
+            /** @default {} */
+            properties?: {
+                [key: string]: unknown;
+            };
+            /** @default null */
+            table_kind?: components["schemas"]["TableKind"] | null;
+            /**
+             * @description The ids of glossary terms.
+             * @default []
+             */
+            terms?: string[];
+        };
+        /** @description A field that is left out keeps its value, and null clears it. `properties` go key by key. */
+        ProfileEdit: components["schemas"]["Profile"] & {
+            /**
+             * Format: int64
+             * @description The `revision` of the page that was edited. Without it, only empty fields can be filled.
+             */
+            revision?: number | null;
         };
         /**
          * @description A route whose sender may be unable to set a header.
@@ -1193,6 +1488,175 @@ export interface components {
             /** Format: int32 */
             updated: number;
         };
+        /** @enum {string} */
+        TableKind: "fact" | "dimension" | "zipper";
+        Tag: components["schemas"]["TagDefinition"] & {
+            /**
+             * Format: int64
+             * @description How many datasets and columns have it, or a tag below it.
+             */
+            assets: number;
+            /**
+             * Format: int64
+             * @description How many of those only inherit it.
+             */
+            inherited: number;
+            name: string;
+            /**
+             * Format: int64
+             * @description How many of those that inherit it do so raw.
+             */
+            raw: number;
+            /** Format: int64 */
+            residual: number;
+        };
+        TagArrivals: {
+            /** @description One for each origin, that which shows most data first. */
+            arrivals: components["schemas"]["AssetTag"][];
+        };
+        TagAttribute: {
+            name: string;
+            required?: boolean;
+            /** @description The values that it may have. Empty for any. */
+            values?: string[];
+        };
+        /** @description A tag at an asset, in short. Of several arrivals, it tells of the one that shows most data. */
+        TagBadge: {
+            form: components["schemas"]["Masking"];
+            inherited: boolean;
+            name: string;
+            /** @description The path is retired, but the data that it copied may still be here. */
+            residual: boolean;
+            sensitive: boolean;
+        };
+        TagDefinition: {
+            attributes: components["schemas"]["TagAttribute"][];
+            description: string;
+            extra?: unknown;
+            parents: string[];
+            /** @description Whether it, or a tag above it, was declared sensitive. */
+            sensitive: boolean;
+        };
+        /**
+         * @description `block` stops the tag. The others say what the edge does where the analyser can't tell.
+         * @enum {string}
+         */
+        TagEffect: "block" | "masked" | "hashed" | "aggregated" | "derived";
+        TagList: {
+            /** Format: int64 */
+            revision: number;
+            tags: components["schemas"]["Tag"][];
+        };
+        TagOverlay: {
+            /**
+             * @description Each dataset with its tags and its columns', and each column with its own, by full name.
+             *     Those without tags are left out.
+             */
+            assets: {
+                [key: string]: components["schemas"]["TagBadge"][];
+            };
+        };
+        TagOverlayRequest: {
+            /** @description A revision or an RFC 3339 time. */
+            as_of?: string | null;
+            /** @description Datasets, named as lineage names them. */
+            assets: string[];
+        };
+        TagRule: components["schemas"]["TagRuleScope"] & {
+            effect: components["schemas"]["TagEffect"];
+        };
+        TagRuleList: {
+            rules: components["schemas"]["TagRule"][];
+        };
+        /** @description The edges that a rule is about. A dataset stands for its columns too. */
+        TagRuleScope: {
+            /** @description Left out for every edge into `to`. */
+            from?: string | null;
+            /** @description It holds for the tags below this one too. Left out for every tag. */
+            tag?: string | null;
+            to: string;
+        };
+        /** @description What is left out keeps its value. */
+        TagSettings: {
+            /** @description A tag that declares none takes any. */
+            attributes?: components["schemas"]["TagAttribute"][] | null;
+            description?: string | null;
+            /** @description Kept for an adapter, and never read. */
+            extra?: unknown;
+            /** @description The tags that it is a kind of. It has their attributes, and is sensitive if one of them is. */
+            parents?: string[] | null;
+            sensitive?: boolean | null;
+        };
+        TaggedAsset: {
+            column?: string | null;
+            dataset: string;
+            name: string;
+            tag: components["schemas"]["AssetTag"];
+        };
+        /** @description In order of dataset and column. */
+        TaggedList: {
+            assets: components["schemas"]["TaggedAsset"][];
+            /**
+             * Format: int64
+             * @description Set if there are more.
+             */
+            next?: number | null;
+            /** Format: int64 */
+            total: number;
+        };
+        /** @description How a tag is set on an asset. */
+        Tagging: {
+            /** @default {} */
+            attributes?: {
+                [key: string]: unknown;
+            };
+            /** @description Kept for an adapter, and never read. */
+            extra?: unknown;
+            /**
+             * @description JSON paths or struct fields of a column, such as `$.common.mid`. Empty for all of it.
+             * @default []
+             */
+            fields?: string[];
+            /**
+             * @description Whether it flows downstream.
+             * @default true
+             */
+            propagate?: boolean;
+        };
+        Term: {
+            /**
+             * @description The ids of categories.
+             * @default []
+             */
+            categories?: string[];
+            /** @default  */
+            definition?: string;
+            /** @description Kept for an adapter, and never read. */
+            extra?: unknown;
+            /**
+             * @description Its id, unless given.
+             * @default
+             */
+            name?: string;
+            /**
+             * @description Other words for it, which search finds its assets by.
+             * @default []
+             */
+            synonyms?: string[];
+            /**
+             * @description Tags that every asset bound to it gets.
+             * @default {}
+             */
+            tags?: {
+                [key: string]: components["schemas"]["Tagging"];
+            };
+        };
+        TermPage: components["schemas"]["GlossaryTerm"] & {
+            /** @description The first 1,000 of the assets bound to it, by name. */
+            assets: string[];
+            /** Format: int64 */
+            revision: number;
+        };
         TokenInfo: {
             /** Format: date-time */
             created_at: string;
@@ -1313,6 +1777,40 @@ export interface operations {
             };
         };
     };
+    edit_asset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProfileEdit"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_statistics: {
         parameters: {
             query?: never;
@@ -1330,6 +1828,174 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Statistics"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    tag_arrivals: {
+        parameters: {
+            query?: {
+                /** @description A revision or an RFC 3339 time. */
+                as_of?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+                tag: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TagArrivals"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_tag: {
+        parameters: {
+            query?: {
+                /** @description The `revision` of the reply that was edited. A clash with a later edit is refused. */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+                tag: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Tagging"] | null;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_tag: {
+        parameters: {
+            query?: {
+                /** @description The `revision` of the reply that was edited. A clash with a later edit is refused. */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+                tag: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    bind_term: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unbind_term: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
                 };
             };
             /** @description An error */
@@ -1402,6 +2068,207 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Coverage"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_glossary: {
+        parameters: {
+            query?: {
+                /** @description A part of a term's name, synonym or definition. */
+                q?: string;
+                /** @description Terms in this category, or in one below it. */
+                category?: string;
+                /** @description The `next` of the page before. */
+                after?: string;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Glossary"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_category: {
+        parameters: {
+            query?: {
+                /** @description The `revision` of the reply that was edited. A clash with a later edit is refused. */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Category"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_category: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_term: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TermPage"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_term: {
+        parameters: {
+            query?: {
+                /** @description The `revision` of the reply that was edited. A clash with a later edit is refused. */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Term"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_term: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
                 };
             };
             /** @description An error */
@@ -1593,6 +2460,8 @@ export interface operations {
             query?: {
                 project?: string;
                 status?: components["schemas"]["JobStatus"];
+                /** @description A part of the name, in any case of A to Z. */
+                q?: string;
                 /** @description The `next` of the page before. */
                 after?: string;
                 /** @description 100 unless given; at most 1,000. */
@@ -2262,6 +3131,300 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Summary"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    tag_overlay: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TagOverlayRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TagOverlay"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tag_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TagRuleList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_tag_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TagRule"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_tag_rule: {
+        parameters: {
+            query: {
+                /** @description Left out for every edge into `to`. */
+                from?: string;
+                to: string;
+                /** @description It holds for the tags below this one too. Left out for every tag. */
+                tag?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tags: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TagList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_tag: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tag: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tag"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    define_tag: {
+        parameters: {
+            query?: {
+                /** @description The `revision` of the reply that was edited. A clash with a later edit is refused. */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                tag: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TagSettings"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_tag: {
+        parameters: {
+            query?: {
+                /** @description The `revision` of the reply that was edited. A clash with a later edit is refused. */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                tag: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    tagged_assets: {
+        parameters: {
+            query?: {
+                form?: components["schemas"]["Masking"];
+                inherited?: boolean;
+                residual?: boolean;
+                /** @description A revision or an RFC 3339 time. */
+                as_of?: string;
+                /** @description The `next` of the page before. */
+                offset?: number;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                tag: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaggedList"];
                 };
             };
             /** @description An error */
