@@ -106,3 +106,36 @@ fn a_failure_names_its_cause() {
         );
     }
 }
+
+#[test]
+fn jobs_are_sent_after_the_definitions_that_they_use() {
+    let (server, folder) = (Server::start(), TempDir::new().unwrap());
+    for (file, sql) in [
+        ("a.sql", "insert into table dw.c select x from dw.b"),
+        (
+            "b.sql",
+            "CREATE OR REPLACE VIEW `dw`.`B` AS SELECT * FROM(select * from dw.c)c",
+        ),
+        (
+            "c.sql",
+            "create external table if not exists dw.c like dw.d",
+        ),
+        ("d.sql", "use dw; create table d(x int)"),
+    ] {
+        fs::write(folder.path().join(file), sql).unwrap();
+    }
+    // They fill a batch, which would otherwise end before the definitions.
+    for number in 0..497 {
+        fs::write(
+            folder.path().join(format!("c{number}.sql")),
+            format!("create table t{number} (x int)"),
+        )
+        .unwrap();
+    }
+    ingest(&server, folder.path(), &["."]);
+    assert_eq!(server.edges("dw.b.x&depth=1"), ["dw.c.x > dw.b.x"]);
+    assert_eq!(
+        server.get("/api/v1/audit?action=job.resolve")["events"],
+        serde_json::json!([])
+    );
+}

@@ -10,6 +10,7 @@ use ureq::http::StatusCode;
 
 use super::client::{Client, Refusal, ServerArgs};
 use super::folder::{self, Folder, FolderArgs};
+use super::order::definitions_first;
 use crate::api::{BatchReceipt, DEFAULT_PROJECT, JobBatch, JobList};
 
 const BATCH_PATH: &str = "/api/v1/jobs/batch";
@@ -72,7 +73,9 @@ pub fn send(
     gone: Vec<String>,
 ) -> anyhow::Result<BatchReceipt> {
     let total = jobs.len() + gone.len();
-    let puts = batches(jobs).into_iter().map(|jobs| (jobs, Vec::new()));
+    let puts = batches(definitions_first(jobs))
+        .into_iter()
+        .map(|jobs| (jobs, Vec::new()));
     let retirements = gone
         .chunks(BATCH_JOBS)
         .map(|names| (Vec::new(), names.to_vec()));

@@ -9,6 +9,7 @@ mod demo_activity;
 pub mod folder;
 mod ingest;
 mod logging;
+mod order;
 #[cfg(unix)]
 mod run;
 mod serve;

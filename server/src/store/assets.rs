@@ -104,7 +104,7 @@ pub async fn browse(db: &mut Db, query: &BrowseQuery, limit: usize) -> Result<Ve
 
 pub async fn undefined_names(db: &mut Db) -> Result<Vec<String>> {
     let query = sql("SELECT name FROM assets WHERE valid_to IS NULL AND NOT is_defined");
-    query.column(db).await
+    query.push(" AND kind <> 'path'").column(db).await
 }
 
 #[derive(FromRow)]

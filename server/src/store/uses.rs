@@ -96,11 +96,11 @@ pub async fn incomplete_jobs(
         .await
 }
 
-/// Today's jobs that are not complete, or that use a dataset without a definition.
+/// Today's jobs that are not complete, or that use something that should have a definition.
 pub async fn jobs_with_gaps(db: &mut Db, project: Option<&str>) -> Result<Vec<i64>> {
     sql("SELECT id FROM jobs WHERE (status <> 'complete' OR id IN (\
         SELECT job_id FROM uses WHERE valid_to IS NULL AND asset IN (\
-        SELECT name FROM assets WHERE valid_to IS NULL AND NOT is_defined)))")
+        SELECT name FROM assets WHERE valid_to IS NULL AND NOT is_defined AND kind <> 'path')))")
     .and_if("project =", project)
     .column(db)
     .await

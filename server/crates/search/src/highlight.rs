@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::score::Pattern;
-use crate::text::{Unit, plain_name, units};
+use crate::text::{Unit, fold_into, plain_name, units};
 use crate::{ColumnText, Document, Hit};
 
 /// A text and the parts of it that match.
@@ -23,11 +23,19 @@ pub struct ColumnHit {
 
 pub struct Highlighter<'a> {
     pattern: &'a Pattern,
+    /// Unless it has a typo, a text that matches has one of these.
+    needles: Vec<String>,
 }
 
 impl<'a> Highlighter<'a> {
     pub fn new(pattern: &'a Pattern) -> Self {
-        Self { pattern }
+        let units = &pattern.units;
+        let needle = |at: usize| match pattern.runs_on(at) {
+            true => Some(format!("{}{}", units[at].text, units[at + 1].text)),
+            false => (!pattern.is_in_run(at)).then(|| units[at].text.clone()),
+        };
+        let needles = (0..units.len()).filter_map(needle).collect();
+        Self { pattern, needles }
     }
 
     pub fn hit(&self, document: Document, score: u32) -> Hit {
@@ -77,6 +85,10 @@ impl<'a> Highlighter<'a> {
 
     /// Marks `text`, and sets `found` for each unit of the query that it has.
     fn mark(&self, text: String, found: &mut [bool]) -> Marked {
+        if !self.may_match(&text) {
+            let marks = Vec::new();
+            return Marked { text, marks };
+        }
         let units = units(&text);
         let mut is_marked = vec![false; units.len()];
         for (wanted_at, wanted) in self.pattern.units.iter().enumerate() {
@@ -97,6 +109,12 @@ impl<'a> Highlighter<'a> {
         let marked = units.iter().zip(is_marked).filter(|(_, marked)| *marked);
         let marks = merge(&text, marked.map(|(unit, _)| unit.bytes.clone()));
         Marked { text, marks }
+    }
+
+    fn may_match(&self, text: &str) -> bool {
+        let mut folded = String::with_capacity(text.len());
+        fold_into(&mut folded, text);
+        self.pattern.allows_typo || self.needles.iter().any(|needle| folded.contains(needle))
     }
 
     fn matches(&self, wanted: &Unit, unit: &Unit) -> bool {

@@ -3,13 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
-use tantivy::schema::Value;
-use tantivy::{DocAddress, Searcher, TantivyDocument};
+use tantivy::schema::{IndexRecordOption, Value};
+use tantivy::{DocAddress, DocSet, Searcher, TantivyDocument};
 
 use crate::highlight::Highlighter;
 use crate::schema::{Fields, ID, STANDING, boost_of, facet_term};
 use crate::score::{Pattern, Scorer, Terms, past, visit_postings};
 use crate::{Document, Error, FacetCount, Query, Results};
+
+/// About how many postings can be read in the time of one seek.
+const SEEK_COST: usize = 32;
 
 /// The lesser comes first in the results.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -71,22 +74,24 @@ impl Matches {
             let scorer = Scorer { segment, fields };
             let mut scores = scorer.scores(pattern)?;
             filter(&scorer, query.filters, &mut scores)?;
-            matches.collect(&scorer, ordinal, query, &mut scores)?;
-            for key in BTreeSet::from_iter(query.facets) {
-                matches.count(&scorer, key, &scores)?;
+            let found = matches.collect(&scorer, ordinal, query, &mut scores)?;
+            for key in BTreeSet::from_iter(query.facets.iter().filter(|_| !found.is_empty())) {
+                matches.count(&scorer, key, &scores, &found)?;
             }
         }
         Ok(matches)
     }
 
     /// Keeps the best documents, and clears the scores of those that are deleted or hidden.
+    /// Returns all that are left.
     fn collect(
         &mut self,
         scorer: &Scorer,
         ordinal: u32,
         query: &Query,
         scores: &mut [u32],
-    ) -> Result<(), Error> {
+    ) -> Result<Vec<u32>, Error> {
+        let mut found = Vec::new();
         let columns = scorer.segment.fast_fields();
         let ids = columns.u64(ID)?.first_or_default_col(0);
         let standings = columns.u64(STANDING)?.first_or_default_col(0);
@@ -98,6 +103,7 @@ impl Matches {
                 continue;
             }
             self.total += 1;
+            found.push(at);
             let standing = standings.get_val(at);
             let boosted = u64::from(*score) * u64::from(100 + boost_of(standing)) / 100;
             let merit = Reverse((boosted as u32, standing));
@@ -114,19 +120,32 @@ impl Matches {
                 self.best.pop();
             }
         }
-        Ok(())
+        Ok(found)
     }
 
-    fn count(&mut self, scorer: &Scorer, key: &str, scores: &[u32]) -> Result<(), Error> {
+    fn count(
+        &mut self,
+        scorer: &Scorer,
+        key: &str,
+        scores: &[u32],
+        found: &[u32],
+    ) -> Result<(), Error> {
         let index = scorer.segment.inverted_index(scorer.fields.facet)?;
         let prefix = facet_term(key, "");
         let range = index.terms().range().ge(&prefix).lt(past(&prefix));
         let mut terms = range.into_stream()?;
         while terms.advance() {
             let mut count = 0;
-            visit_postings(&index, terms.value(), &mut |at| {
-                count += usize::from(scores[at] > 0);
-            })?;
+            if found.len() * SEEK_COST < terms.value().doc_freq as usize {
+                let basic = IndexRecordOption::Basic;
+                let mut postings = index.read_postings_from_terminfo(terms.value(), basic)?;
+                let has = |at: &&u32| postings.doc() <= **at && postings.seek(**at) == **at;
+                count = found.iter().filter(has).count();
+            } else {
+                visit_postings(&index, terms.value(), &mut |at| {
+                    count += usize::from(scores[at] > 0);
+                })?;
+            }
             if count > 0 {
                 let value = String::from_utf8_lossy(&terms.key()[prefix.len()..]);
                 *self.facets.entry((key.into(), value.into())).or_default() += count;

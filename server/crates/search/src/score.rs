@@ -53,7 +53,8 @@ impl Pattern {
 #[derive(Clone, Copy)]
 pub enum Terms<'a> {
     Equal(&'a str),
-    StartingWith(&'a str),
+    /// Those that begin with it and go on.
+    LongerThan(&'a str),
     OneTypoFrom(&'a str),
 }
 
@@ -100,7 +101,7 @@ impl Scorer<'_> {
     fn weigh_unit(&self, weights: &mut [u8], unit: &Unit, allows_typo: bool) -> Result<(), Error> {
         self.raise(weights, Terms::Equal(&unit.text), 4)?;
         if !unit.is_ideograph {
-            self.raise(weights, Terms::StartingWith(&unit.text), 2)?;
+            self.raise(weights, Terms::LongerThan(&unit.text), 2)?;
         }
         if allows_typo && unit.may_have_typo() {
             self.raise(weights, Terms::OneTypoFrom(&unit.text), 1)?;
@@ -172,8 +173,8 @@ impl Scorer<'_> {
                     visit_postings(&index, &term, &mut visit)?;
                 }
             }
-            Terms::StartingWith(prefix) => {
-                let range = index.terms().range().ge(prefix).lt(past(prefix));
+            Terms::LongerThan(prefix) => {
+                let range = index.terms().range().gt(prefix).lt(past(prefix));
                 let mut terms = range.into_stream()?;
                 while terms.advance() {
                     visit_postings(&index, terms.value(), &mut visit)?;

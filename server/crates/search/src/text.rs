@@ -54,6 +54,17 @@ pub fn units(text: &str) -> Vec<Unit> {
     units
 }
 
+/// The texts of all the units, run together. It is far cheaper than [`units`].
+pub fn fold_into(folded: &mut String, text: &str) {
+    for letter in text.chars().map(narrow) {
+        if letter.is_ascii_alphanumeric() || is_ideograph(letter) {
+            folded.push(letter.to_ascii_lowercase());
+        } else if !letter.is_ascii() && letter.is_alphanumeric() {
+            folded.extend(letter.to_lowercase());
+        }
+    }
+}
+
 /// Chinese keyboards type full-width letters and digits.
 fn narrow(c: char) -> char {
     match c {

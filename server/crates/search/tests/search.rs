@@ -290,3 +290,28 @@ fn updates_give_what_a_rebuild_gives() {
         }
     }
 }
+
+#[test]
+fn a_few_matches_among_many_are_counted_by_facet() {
+    let document = |id: u64| {
+        let layer = if id < 600 { "ods" } else { "dwd" };
+        let comment = if [0, 299, 599, 999].contains(&id) {
+            "rare"
+        } else {
+            ""
+        };
+        table(id, &format!("dw.{layer}_{id}"), comment, &[])
+    };
+    let (index, _folder) = index_of(&Vec::from_iter((0..1000).map(document)));
+    let query = Query {
+        facets: &["layer"],
+        ..Query::new("rare")
+    };
+    let facets = index.search(&query).unwrap().facets;
+    let counts = Vec::from_iter(
+        facets
+            .iter()
+            .map(|facet| (facet.value.as_str(), facet.count)),
+    );
+    assert_eq!(counts, [("ods", 3), ("dwd", 1)]);
+}
