@@ -74,6 +74,18 @@ fn find_with(text: &str, sets: &[&LazyLock<Vec<Regex>>]) -> Vec<Range<usize>> {
     }
     for pattern in sets.iter().flat_map(|set| set.iter()) {
         for captures in pattern.captures_iter(text.as_bytes()) {
+            // `is_pass = '1'` is a flag.
+            let whole = captures.get_match().as_bytes();
+            if whole.len() <= "_pass = '1'".len()
+                && whole.starts_with(b"_pass")
+                && captures
+                    .iter()
+                    .skip(1)
+                    .flatten()
+                    .all(|value| value.len() == 1)
+            {
+                continue;
+            }
             let groups = captures.iter().skip(1).flatten().map(|group| group.range());
             found.extend(groups.filter(|range| text.get(range.clone()).is_some_and(is_literal)));
         }

@@ -46,6 +46,10 @@ impl<'f> Project<'f> {
         }
     }
 
+    pub fn has_name(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
     /// The files whose paths begin so.
     pub fn starting_with(&self, start: &str) -> &'f [SourceFile] {
         let rest = &self.files[self.files.partition_point(|file| &*file.path < start)..];

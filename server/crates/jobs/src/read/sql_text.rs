@@ -53,7 +53,7 @@ pub(crate) fn is_statement(word: &str) -> bool {
 pub(super) fn begins_as_sql(text: &str) -> bool {
     static START: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"\A(?:\s|(?:#|--)[^\n]*)*?(?m:^)[ \t]*(?:select|with|insert\s+(?:into|overwrite)|create\s+(?:external\s+)?table|drop\s+table)\s",
+            r"\A(?:\s|(?:#|--)[^\n]*)*?(?m:^)[ \t]*(?:select|with|use|set\s+\w+[.:]\S+|alter\s+table|insert\s+(?:into|overwrite)|create\s+(?:external\s+)?table|drop\s+table)\s",
         )
     });
     START.is_match(text.as_bytes())

@@ -14,7 +14,7 @@ use super::project::Project;
 use super::sql_text;
 use crate::kinds::base_name;
 use crate::settings::FileSettings;
-use crate::text::{Text, is_date_name, is_known, unknowns};
+use crate::text::{Text, is_known, unknowns};
 use crate::tools::Connection;
 use crate::{
     Declared, Input, Matching, Output, SourceFile, SqlScript, Task, Transfer, secrets, shell,
@@ -267,6 +267,7 @@ impl<'p> Work<'p> {
     /// `table`, `schema.table` or `catalog.schema.table`. None, with a diagnostic, if it is not known.
     pub fn table(&mut self, name: &str, connection: &Connection, place: &Place) -> Option<Dataset> {
         let (source, schema) = self.source_and_schema(connection);
+        let (name, schema) = (&self.with_variables(name), self.with_variables(&schema));
         self.require_known(name, place)?;
         let name = name.trim().replace(['`', '"', '[', ']'], "").to_lowercase();
         let mut parts = name.rsplit('.');
@@ -319,7 +320,7 @@ impl<'p> Work<'p> {
         };
         let message = match unknown {
             "?" => format!("the name {name} depends on a command's output"),
-            _ if is_date_name(unknown) => format!("the name {name} depends on the date"),
+
             _ => format!(
                 "the name {name} depends on a value that is not known: settle it with --var {unknown}=…"
             ),
@@ -380,10 +381,8 @@ impl<'p> Work<'p> {
                 &format!("the file {path} depends on a value that --var {name}=… would settle"),
                 place,
             ),
-            None => self.opaque(
-                &format!("{path} is not among the files, or several are named so"),
-                place,
-            ),
+            None if self.project.has_name(base_name(&path)) => self.opaque(&format!("{path} is not among the files, and deployed_at does not say which of its namesakes is meant"), place),
+            None => self.opaque(&format!("{path} is not among the files"), place),
         }
     }
 

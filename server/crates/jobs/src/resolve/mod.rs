@@ -9,20 +9,44 @@ mod transfer;
 use std::sync::Arc;
 
 use catchment_model::{
-    Catalog, Dataset, Definition, Origin, Place, Read, Resolution, SourceMap, Step, StepKind, Write,
+    Catalog, Dataset, DatasetKind, Definition, Origin, Place, Read, Resolution, SourceMap, Step,
+    StepKind, Write,
 };
 use catchment_sql::{Analyzer, Script};
 
 pub(crate) use self::hbase::hbase_table;
-use crate::{Declared, Job, SqlScript, Task, secrets};
+use crate::{Declared, Input, Job, SqlScript, Task, secrets};
 
 /// The source of MySQL's tables, unless the settings name another.
 pub(crate) const MYSQL_SOURCE: &str = "mysql";
 
 /// Resolves one job. Call it inside [`crate::on_analysis_threads`].
 pub fn resolve(job: &Job, catalog: &dyn Catalog) -> Resolution {
+    let resolution = resolve_with(job, catalog, Vec::new());
+    // The columns of a folder that the job's SQL writes are known only now, and it may export them.
+    let is_exported = |folder: &&Definition| {
+        let takes_it = |input: &Input| matches!(input, Input::Whole(from) | Input::Fields(from, _) if *from == folder.dataset);
+        folder.dataset.kind == DatasetKind::Path
+            && job
+                .tasks
+                .iter()
+                .any(|task| matches!(task, Task::Transfer(transfer) if takes_it(&transfer.input)))
+    };
+    let folders: Vec<_> = resolution
+        .definitions
+        .iter()
+        .filter(is_exported)
+        .cloned()
+        .collect();
+    if folders.is_empty() {
+        resolution
+    } else {
+        resolve_with(job, catalog, folders)
+    }
+}
+
+fn resolve_with(job: &Job, catalog: &dyn Catalog, mut made: Vec<Definition>) -> Resolution {
     let mut analyzer = Analyzer::new(catalog);
-    let mut made = Vec::new();
     for diagnostic in &job.diagnostics {
         analyzer.report(diagnostic.clone());
     }

@@ -69,19 +69,25 @@ impl Shell<'_, '_> {
         source: &Rc<Source>,
         worlds: Vec<World>,
     ) -> Vec<World> {
-        let mut results = Vec::with_capacity(worlds.len());
+        let count = worlds.len();
+        let mut results = Vec::with_capacity(count);
         for world in worlds {
             if world.flow != Flow::Running {
                 results.push(world);
             } else if self.spend(1, &source.text) {
                 let ends = self.stages(&pipeline.seq, source, world);
+                let ends = if ends.len() > 1 && count > 1 {
+                    self.merged(ends, source)
+                } else {
+                    ends
+                };
                 results.extend(ends.into_iter().map(|end| World {
                     status: end.status.map(|status| status != pipeline.bang),
                     ..end
                 }));
             }
         }
-        if results.len() > 1 {
+        if results.len() > count {
             self.merged(results, source)
         } else {
             results
@@ -468,11 +474,8 @@ fn has_progressed(before: &World, after: &World, round: usize) -> bool {
             world.arguments.values.len(),
         )
     };
-    let changed = before.differences(after);
-    read(before) != read(after)
-        || changed
-            .iter()
-            .any(|name| is_data(*name) || round < IDLE_ROUNDS)
+    let mut changed = before.differences(after);
+    read(before) != read(after) || changed.any(|name| is_data(name) || round < IDLE_ROUNDS)
 }
 
 fn resume(worlds: &mut [World], flow: Flow) {
@@ -498,7 +501,7 @@ fn forget_assumption(subject: &str, end: &mut World, before: &World) {
     let Some(name) = subject_name(subject) else {
         return;
     };
-    let changed = end.differences(before);
+    let changed: Vec<_> = end.differences(before).collect();
     if changed.iter().any(|other| {
         *other != name
             && end

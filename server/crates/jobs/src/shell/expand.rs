@@ -96,8 +96,13 @@ impl Shell<'_, '_> {
         let mut fields = Fields::default();
         for (piece, is_quoted) in pieces::split(text, quoting) {
             let is_literal = matches!(piece, Piece::Literal(_));
+            let is_starred = matches!(&piece, Piece::Variable(range) | Piece::Parameter(range) if ["[*]", "${*"].iter().any(|star| text[range.clone()].contains(star)) || &text[range.clone()] == "*");
             let values = match self.piece(piece, text, world) {
                 Expansion::One(value) => vec![value],
+                Expansion::Each(values) if is_starred && is_quoted => vec![Text::join(
+                    &values,
+                    separators(world).get(..1).unwrap_or_default(),
+                )],
                 Expansion::Each(values) => values,
             };
             for (index, value) in values.iter().enumerate() {

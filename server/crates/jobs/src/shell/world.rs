@@ -1,6 +1,6 @@
 //! The state of a script on one way through its branches.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use catchment_model::{Name, Place};
@@ -129,19 +129,19 @@ impl World {
     }
 
     /// The variables that hold something else in `other`.
-    pub fn differences<'w>(&'w self, other: &'w Self) -> BTreeSet<&'w Name> {
-        if Rc::ptr_eq(&self.variables, &other.variables) {
-            return BTreeSet::new();
-        }
-        let differs = |name: &&Name| match (self.variables.get(*name), other.variables.get(*name)) {
-            (Some(a), Some(b)) => !Rc::ptr_eq(a, b) && a != b,
-            _ => true,
-        };
-        self.variables
-            .keys()
-            .chain(other.variables.keys())
-            .filter(differs)
-            .collect()
+    pub fn differences<'w>(&'w self, other: &'w Self) -> impl Iterator<Item = &'w Name> {
+        let (ours, theirs) = (&self.variables, &other.variables);
+        let changed = ours.iter().filter(|(name, own)| {
+            theirs
+                .get(*name)
+                .is_none_or(|their| !Rc::ptr_eq(own, their) && *own != their)
+        });
+        let added = theirs.iter().filter(|(name, _)| !ours.contains_key(*name));
+        let all = changed.chain(added).map(|(name, _)| name);
+        (!Rc::ptr_eq(ours, theirs))
+            .then_some(all)
+            .into_iter()
+            .flatten()
     }
 
     /// One world that stands for both. Unless forced, there is none where it would lose a name.
@@ -239,21 +239,27 @@ fn outline(value: &str) -> impl Iterator<Item = &str> {
 
 /// Joins the worlds that need not be kept apart.
 pub(super) fn merge(worlds: Vec<World>) -> Vec<World> {
-    let mut merged: Vec<World> = Vec::with_capacity(worlds.len());
+    let mut merged = Vec::new();
+    let mut is_forced = false;
     for world in worlds {
-        let find = |is_forced| {
-            merged
-                .iter()
-                .enumerate()
-                .rev()
-                .find_map(|(at, kept)| Some((at, kept.join(&world, is_forced)?)))
-        };
-        match find(false).or_else(|| (merged.len() >= MAX_WORLDS).then(|| find(true)).flatten()) {
-            Some((at, joined)) => merged[at] = joined,
-            None => merged.push(world),
+        add(&mut merged, world, is_forced);
+        if merged.len() > MAX_WORLDS {
+            is_forced = true;
+            std::mem::take(&mut merged)
+                .into_iter()
+                .for_each(|world| add(&mut merged, world, true));
         }
     }
     merged
+}
+
+fn add(merged: &mut Vec<World>, world: World, is_forced: bool) {
+    let is_forced = is_forced || world.flow == Flow::Exit;
+    let mut kept = merged.iter().enumerate().rev();
+    match kept.find_map(|(at, kept)| Some((at, kept.join(&world, is_forced)?))) {
+        Some((at, joined)) => merged[at] = joined,
+        None => merged.push(world),
+    }
 }
 
 /// What a substitution or a pipe's stage printed, whichever way it went.
