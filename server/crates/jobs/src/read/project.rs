@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use crate::kinds::{base_name, folder_of};
+use crate::shell::Memo;
 use crate::{Settings, SourceFile};
 
 /// Where scripts are told that the project stands.
@@ -12,6 +13,7 @@ pub(crate) struct Project<'f> {
     /// In order of path.
     pub files: &'f [SourceFile],
     pub settings: &'f Settings,
+    pub memo: Memo,
     by_name: HashMap<&'f str, Vec<&'f SourceFile>>,
 }
 
@@ -42,6 +44,7 @@ impl<'f> Project<'f> {
         Self {
             files,
             settings,
+            memo: Memo::default(),
             by_name,
         }
     }
@@ -84,9 +87,14 @@ impl<'f> Project<'f> {
             }
         }
         let wanted = absolute("", written);
+        // Of equals, one beside the script is meant before one elsewhere, and a backup last.
+        let rank = |path: &str| {
+            let is_beside = self.inside(folder) == Some(folder_of(path));
+            Some((self.likeness(path, &wanted)?, is_beside, !is_backup(path)))
+        };
         let plausible = candidates
             .iter()
-            .filter_map(|file| Some((self.likeness(&file.path, &wanted)?, *file)));
+            .filter_map(|file| Some((rank(&file.path)?, *file)));
         only_best(plausible.collect()).or_else(|| {
             // Of namesakes, a bare name means the one nearest to the script.
             let here = self.inside(folder).filter(|_| !written.contains('/'))?;
@@ -142,7 +150,13 @@ impl<'f> Project<'f> {
     }
 }
 
-fn only_best(scored: Vec<(usize, &SourceFile)>) -> Option<&SourceFile> {
+fn is_backup(path: &str) -> bool {
+    let names = ["bk", "bak", "backup", "backups", "old", "archive", "备份"];
+    let mut folders = folder_of(path).split('/');
+    folders.any(|folder| names.iter().any(|name| name.eq_ignore_ascii_case(folder)))
+}
+
+fn only_best<S: Ord + Copy>(scored: Vec<(S, &SourceFile)>) -> Option<&SourceFile> {
     let best = scored.iter().map(|(score, _)| *score).max()?;
     let mut winners = scored.into_iter().filter(|(score, _)| *score == best);
     winners

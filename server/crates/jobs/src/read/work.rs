@@ -43,6 +43,8 @@ pub(crate) struct Work<'p> {
     pub callers: Vec<Arc<str>>,
     pub fuel: usize,
     pub has_given_up: bool,
+    /// It only gathers all that a script may do, and so does not ask that of the scripts it calls.
+    pub is_survey: bool,
     seen: HashSet<u64>,
 }
 
@@ -72,6 +74,7 @@ impl<'p> Work<'p> {
             callers: vec![path.clone()],
             fuel: shell::MAX_STEPS,
             has_given_up: false,
+            is_survey: false,
             seen: HashSet::default(),
         }
     }
@@ -89,6 +92,7 @@ impl<'p> Work<'p> {
         Self {
             callers,
             fuel: self.fuel,
+            is_survey: self.is_survey,
             ..Self::of_file(self.project, file)
         }
     }
@@ -320,7 +324,6 @@ impl<'p> Work<'p> {
         };
         let message = match unknown {
             "?" => format!("the name {name} depends on a command's output"),
-
             _ => format!(
                 "the name {name} depends on a value that is not known: settle it with --var {unknown}=…"
             ),
@@ -381,7 +384,10 @@ impl<'p> Work<'p> {
                 &format!("the file {path} depends on a value that --var {name}=… would settle"),
                 place,
             ),
-            None if self.project.has_name(base_name(&path)) => self.opaque(&format!("{path} is not among the files, and deployed_at does not say which of its namesakes is meant"), place),
+            None if self.project.has_name(base_name(&path)) => {
+                let why = "deployed_at does not say which of its namesakes is meant";
+                self.opaque(&format!("{path} is not among the files, and {why}"), place);
+            }
             None => self.opaque(&format!("{path} is not among the files"), place),
         }
     }

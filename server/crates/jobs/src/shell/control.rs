@@ -1,6 +1,7 @@
 //! Lists, pipes, branches and loops. Where a condition is not known, both ways are taken.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use brush_parser::ast::{self, AndOr, CaseItemPostAction, Command, CompoundCommand, CompoundList};
 
@@ -38,7 +39,7 @@ impl Shell<'_, '_> {
     pub(super) fn list(
         &mut self,
         list: &CompoundList,
-        source: &Rc<Source>,
+        source: &Arc<Source>,
         mut worlds: Vec<World>,
     ) -> Vec<World> {
         for ast::CompoundListItem(chain, _) in &list.0 {
@@ -66,7 +67,7 @@ impl Shell<'_, '_> {
     fn pipeline(
         &mut self,
         pipeline: &ast::Pipeline,
-        source: &Rc<Source>,
+        source: &Arc<Source>,
         worlds: Vec<World>,
     ) -> Vec<World> {
         let count = worlds.len();
@@ -94,7 +95,7 @@ impl Shell<'_, '_> {
         }
     }
 
-    fn stages(&mut self, commands: &[Command], source: &Rc<Source>, world: World) -> Vec<World> {
+    fn stages(&mut self, commands: &[Command], source: &Arc<Source>, world: World) -> Vec<World> {
         let Some((last, earlier)) = commands
             .split_last()
             .filter(|(_, earlier)| !earlier.is_empty())
@@ -134,7 +135,7 @@ impl Shell<'_, '_> {
             .collect()
     }
 
-    fn command(&mut self, command: &Command, source: &Rc<Source>, mut world: World) -> Vec<World> {
+    fn command(&mut self, command: &Command, source: &Arc<Source>, mut world: World) -> Vec<World> {
         match command {
             Command::Simple(simple) => return self.simple(simple, source, world),
             Command::Compound(compound, redirects) => {
@@ -178,7 +179,7 @@ impl Shell<'_, '_> {
     pub(super) fn compound(
         &mut self,
         command: &CompoundCommand,
-        source: &Rc<Source>,
+        source: &Arc<Source>,
         world: World,
     ) -> Vec<World> {
         let run = |shell: &mut Self| match command {
@@ -224,7 +225,7 @@ impl Shell<'_, '_> {
     fn if_clause(
         &mut self,
         clause: &ast::IfClauseCommand,
-        source: &Rc<Source>,
+        source: &Arc<Source>,
         world: World,
     ) -> Vec<World> {
         let others = clause
@@ -254,7 +255,7 @@ impl Shell<'_, '_> {
     fn case_clause(
         &mut self,
         clause: &ast::CaseClauseCommand,
-        source: &Rc<Source>,
+        source: &Arc<Source>,
         mut world: World,
     ) -> Vec<World> {
         let (subject, trust) =
@@ -329,7 +330,7 @@ impl Shell<'_, '_> {
     fn for_clause(
         &mut self,
         clause: &ast::ForClauseCommand,
-        source: &Rc<Source>,
+        source: &Arc<Source>,
         mut world: World,
     ) -> Vec<World> {
         let (items, trust) = self.trusting(|shell| match &clause.values {
@@ -373,7 +374,7 @@ impl Shell<'_, '_> {
     fn counting_for(
         &mut self,
         clause: &ast::ArithmeticForClauseCommand,
-        source: &Rc<Source>,
+        source: &Arc<Source>,
         world: World,
     ) -> Vec<World> {
         let part =

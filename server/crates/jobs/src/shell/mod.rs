@@ -9,6 +9,7 @@ mod control;
 pub(crate) mod dates;
 mod expand;
 mod filters;
+mod memo;
 mod parameter;
 mod parse;
 mod patterns;
@@ -24,6 +25,7 @@ use brush_parser::ast::CompoundCommand;
 use catchment_model::{Cause, Name, Severity};
 use foldhash::HashMap;
 
+pub(crate) use self::memo::Memo;
 use self::parse::Source;
 use self::world::{Arguments, Trust, Variable, World};
 use crate::SourceFile;
@@ -32,13 +34,13 @@ use crate::read::{ROOT, Work};
 use crate::text::Text;
 
 /// A step is a command, or 64 bytes of expanded text.
-pub(crate) const MAX_STEPS: usize = 2_000_000;
+pub(crate) const MAX_STEPS: usize = 500_000;
 /// Of functions, substitutions and compound commands inside one another.
 const MAX_DEPTH: usize = 100;
 /// A longer list, or a loop with more rounds, is followed once with an unknown value.
 const MAX_ITEMS: usize = 2_000;
 
-type Function = (CompoundCommand, Rc<Source>);
+type Function = (CompoundCommand, Arc<Source>);
 /// Variables, with the values to give them back.
 type Shadowed = Vec<(Name, Option<Rc<Variable>>)>;
 
@@ -103,6 +105,21 @@ impl<'w, 'p> Shell<'w, 'p> {
             return Vec::new();
         }
         let (source, error) = Source::parse(script);
+        self.run_parsed((Arc::new(source), error), worlds)
+    }
+
+    /// Like [`Self::run_text`], for the whole of a file that other jobs may run too.
+    fn run_shared(&mut self, script: Text, worlds: Vec<World>) -> Vec<World> {
+        if script.is_empty() {
+            return worlds;
+        }
+        if !self.spend(4 + script.len() / 64, &script) {
+            return Vec::new();
+        }
+        self.run_parsed(self.work.project.memo.parse(script), worlds)
+    }
+
+    fn run_parsed(&mut self, (source, error): memo::Parsed, worlds: Vec<World>) -> Vec<World> {
         // A backquoted word in SQL is seldom a script, and a shell goes on after it.
         if let Some(mut error) = error {
             if self.depth > 0 && self.sourcing.is_empty() && error.cause == Cause::ShellSyntax {
@@ -110,7 +127,6 @@ impl<'w, 'p> Shell<'w, 'p> {
             }
             self.work.push_diagnostic(error);
         }
-        let source = Rc::new(source);
         let run = |shell: &mut Self| {
             source
                 .program

@@ -1,19 +1,21 @@
 //! Other files: those that a script sources, runs, reads and writes. Only the project's are seen.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use catchment_model::{Cause, Place, Severity};
 
 use super::builtins::known_arguments;
 use super::dates::{Shift, is_literal_date};
+use super::memo::Repertoire;
 use super::patterns::Pattern;
 use super::world::{Arguments, Flow, Trust, World, sole_unknown, unknown};
 use super::{ROOT, Shell};
+use crate::SourceFile;
 use crate::kinds::{FileKind, base_name, folder_of};
 use crate::read::{Work, absolute};
 use crate::text::{Text, is_known};
 use crate::tools::{self, Invocation};
-use crate::{SourceFile, Task};
 
 const MAX_CALL_DEPTH: usize = 8;
 
@@ -82,7 +84,10 @@ impl<'p> Shell<'_, 'p> {
             )
         });
         self.sourcing.push(text.place().file);
-        let mut ends = self.run_text(text, vec![world]);
+        let mut ends = match self.work.written.contains_key(path.as_str()) {
+            true => self.run_text(text, vec![world]),
+            false => self.run_shared(text, vec![world]),
+        };
         self.sourcing.pop();
         for end in &mut ends {
             end.flow = if end.flow == Flow::Return {
@@ -182,7 +187,7 @@ impl<'p> Shell<'_, 'p> {
             );
         } else if let Some(file) = self.work.project.find(path, &world.folder) {
             self.call(file, arguments, trust, place, world);
-        } else if !tools::is_service_script(path) {
+        } else if !tools::is_service_script(path, arguments) {
             self.work.missing_file(path, place);
         }
     }
@@ -233,7 +238,6 @@ impl<'p> Shell<'_, 'p> {
                 word.clone()
             }
         });
-        let alone = self.run_child(file, super::first_world(file));
         let told = self.run_child(
             file,
             start(Arguments {
@@ -242,14 +246,11 @@ impl<'p> Shell<'_, 'p> {
                 ..Arguments::default()
             }),
         );
-        let own: foldhash::HashSet<_> = alone.tasks.iter().map(Task::fingerprint).collect();
-        if told
-            .tasks
-            .iter()
-            .all(|task| own.contains(&task.fingerprint()))
-            && told.calls.is_subset(&alone.calls)
-            && told.waits_for.is_subset(&alone.waits_for)
-        {
+        if self.work.is_survey {
+            self.work.calls.insert(file.path.to_string());
+            return self.work.absorb(told);
+        }
+        if !told.has_given_up && self.repertoire(file).holds(&told) {
             self.work.calls.insert(file.path.to_string());
             self.work.secrets.extend(told.secrets);
             return;
@@ -265,13 +266,24 @@ impl<'p> Shell<'_, 'p> {
         self.work.absorb(told);
     }
 
+    /// It is the same for every caller, so it takes no account of this one.
+    fn repertoire(&self, file: &'p SourceFile) -> Arc<Repertoire> {
+        self.work.project.memo.repertoire(&file.path, || {
+            let mut work = Work::of_file(self.work.project, file);
+            work.is_survey = true;
+            let script = Text::starting_at(&Place::at(file.path.clone(), 1), &file.text);
+            Shell::new(&mut work, &file.path).run_shared(script, vec![super::first_world(file)]);
+            work
+        })
+    }
+
     fn run_child(&mut self, file: &'p SourceFile, world: World) -> Work<'p> {
         let mut work = self.work.for_callee(file);
         let mut shell = Shell {
             depth: self.depth,
             ..Shell::new(&mut work, &file.path)
         };
-        shell.run_text(
+        shell.run_shared(
             Text::starting_at(&Place::at(file.path.clone(), 1), &file.text),
             vec![world],
         );

@@ -1,6 +1,7 @@
 //! One command: its assignments, its words and its redirections.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use brush_parser::ast::{
     Assignment, AssignmentName, AssignmentValue, CommandPrefixOrSuffixItem as Item,
@@ -19,7 +20,7 @@ impl Shell<'_, '_> {
     pub(super) fn simple(
         &mut self,
         command: &SimpleCommand,
-        source: &Rc<Source>,
+        source: &Arc<Source>,
         mut world: World,
     ) -> Vec<World> {
         let prefix = command.prefix.as_ref().map_or(&[][..], |prefix| &prefix.0);
@@ -200,7 +201,7 @@ impl Shell<'_, '_> {
     pub(super) fn redirected<'r>(
         &mut self,
         redirects: impl Iterator<Item = &'r IoRedirect>,
-        source: &Rc<Source>,
+        source: &Arc<Source>,
         mut world: World,
         run: impl FnOnce(&mut Self, World) -> Vec<World>,
     ) -> Vec<World> {

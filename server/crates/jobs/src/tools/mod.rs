@@ -162,9 +162,15 @@ pub(crate) fn unknown_command(work: &mut Work<'_>, words: &[Text], place: &Place
     }
 }
 
-/// The scripts that come with Hadoop, Kafka and their like, to start and manage them.
-pub(crate) fn is_service_script(path: &str) -> bool {
+/// The scripts that come with Hadoop, Kafka and their like, to start and manage them. A team's
+/// own `start-copy.sh` is told from them by its arguments.
+pub(crate) fn is_service_script(path: &str, arguments: &[Text]) -> bool {
     let name = base_name(path);
+    let names_data =
+        |word: &Text| word.contains(' ') || !word.contains(['/', '$']) && word.contains(['_', '.']);
+    if name.starts_with("start") && arguments.iter().any(names_data) {
+        return false;
+    }
     [
         "start-",
         "stop-",

@@ -200,3 +200,45 @@ fn sql_that_is_named_as_a_script_is_read_as_sql() {
         ["default.t <- default.s"]
     );
 }
+
+#[test]
+fn of_namesakes_the_one_beside_the_script_is_meant_and_a_backup_is_not() {
+    let found = project(&[
+        (
+            "a/run.sh",
+            "hive -d db=a -f /srv/x.sql; hive -d db=a -f /srv/y.sql",
+        ),
+        ("a/x.sql", "create table ${db}.beside as select k from s"),
+        ("b/x.sql", "select 1"),
+        ("b/y.sql", "create table ${db}.live as select k from s"),
+        ("b/bak/y.sql", "select 2"),
+    ]);
+    assert_eq!(
+        found.flows(),
+        ["a.beside <- default.s", "a.live <- default.s"]
+    );
+}
+
+#[test]
+fn a_missing_starter_is_opaque_if_it_is_told_of_data() {
+    let found = project(&[
+        ("a.sh", "start-dfs.sh"),
+        ("b.sh", "start-copy.sh ads_sales"),
+    ]);
+    assert_eq!(
+        (found.names(), found.causes()),
+        (vec!["b.sh"], vec![Cause::OpaqueCode])
+    );
+}
+
+#[test]
+fn scripts_that_tell_one_another_what_to_do_come_to_an_end() {
+    let script = |other: &str| format!("sh {other} {other}_t; hive -e \"select 1 from ${{1:-t}}\"");
+    let found = project(&[("a.sh", &script("b.sh")), ("b.sh", &script("a.sh"))]);
+    assert!(!found.causes().contains(&Cause::LimitExceeded));
+    assert!(
+        found.sql().contains(&"select 1 from b.sh_t".to_owned()),
+        "{:?}",
+        found.sql()
+    );
+}
