@@ -9,6 +9,8 @@ use catchment_sql::Dialect;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::JobLint;
+
 /// A file of a project, or a script that a scheduler's export holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceFile {
@@ -96,6 +98,7 @@ pub struct Job {
     pub waits_for: Vec<Dataset>,
     /// Read from Markdown, so that its definitions yield to all others.
     pub is_documentation: bool,
+    pub lint: JobLint,
     /// What could not be read. [`crate::resolve`] repeats these among its own.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -290,7 +293,7 @@ pub struct Output {
 }
 
 impl Output {
-    pub(crate) fn to(dataset: Dataset) -> Self {
+    pub fn to(dataset: Dataset) -> Self {
         Self {
             dataset,
             columns: Vec::new(),

@@ -4,6 +4,7 @@
 //! and the server stores. [`resolve`] gives one job's lineage, and the [`Linker`] keeps many jobs
 //! resolved against each other's definitions.
 
+mod checks;
 mod coverage;
 mod formats;
 mod job;
@@ -18,6 +19,7 @@ mod text;
 mod threads;
 mod tools;
 
+pub use checks::{JobLint, LintSettings, LintSwitch, ReviewSettings};
 pub use coverage::{Coverage, JobStatus};
 pub use job::{
     Declared, Field, Input, Job, JobId, JobKind, Matching, Output, SourceFile, SqlScript, Task,

@@ -1,4 +1,4 @@
-//! `catchment.toml`, as docs/configuration.md describes it.
+//! `catchment.toml`, as docs/jobs.md describes it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,8 +7,8 @@ use catchment_sql::Dialect;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Deserializer, de};
 
-use crate::JobKind;
 use crate::kinds::FileKind;
+use crate::{JobKind, JobLint, LintSettings, LintSwitch, ReviewSettings, SourceFile};
 
 pub const SETTINGS_FILE: &str = "catchment.toml";
 
@@ -35,6 +35,8 @@ pub struct Settings {
     /// The files that were asked for one by one, and not as part of a folder.
     #[serde(skip)]
     pub named_files: BTreeSet<String>,
+    pub lint: LintSettings,
+    pub review: ReviewSettings,
     pub(crate) skip: Globs,
     /// Where the project's root stands on the machines that run it.
     pub(crate) deployed_at: Vec<String>,
@@ -71,6 +73,10 @@ pub(crate) struct PathRule {
     reads: Vec<String>,
     #[serde(default)]
     writes: Vec<String>,
+    #[serde(default)]
+    lint_off: Vec<String>,
+    #[serde(default)]
+    lint_on: Vec<String>,
 }
 
 /// What code that can't be read is declared to do.
@@ -160,6 +166,37 @@ impl Settings {
         file
     }
 
+    /// Every word that switches lint rules.
+    pub fn lint_rules(&self) -> impl Iterator<Item = &String> {
+        let by_path = self
+            .paths
+            .iter()
+            .flat_map(|rule| [&rule.lint_off, &rule.lint_on]);
+        by_path.chain([&self.lint.off, &self.lint.on]).flatten()
+    }
+
+    pub(crate) fn lint_of(&self, job: &str, files: &[SourceFile]) -> JobLint {
+        let mut switches = LintSwitch::each(&self.lint.off, &self.lint.on, None);
+        for rule in &self.paths {
+            let paths = files.iter().map(|file| &file.path);
+            let matched: Vec<_> = match rule.pattern.matches(job) {
+                true => vec![None],
+                false => paths
+                    .filter(|path| rule.pattern.matches(path))
+                    .map(Some)
+                    .collect(),
+            };
+            for file in matched {
+                switches.extend(LintSwitch::each(&rule.lint_off, &rule.lint_on, file));
+            }
+        }
+        JobLint {
+            switches,
+            layers: self.lint.layers.clone(),
+            names: self.lint.names.clone(),
+        }
+    }
+
     /// The source that lists this `host` or `host:port`.
     pub(crate) fn source_at(&self, address: &str) -> Option<Name> {
         let host = address.split(':').next().unwrap_or(address);
@@ -197,6 +234,22 @@ impl Settings {
     }
 }
 
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+pub(crate) enum OneOrSeveral {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl From<OneOrSeveral> for Vec<String> {
+    fn from(value: OneOrSeveral) -> Self {
+        match value {
+            OneOrSeveral::One(only) => vec![only],
+            OneOrSeveral::Several(all) => all,
+        }
+    }
+}
+
 /// One pattern or several. A pattern that matches a folder matches all that is in it, and one
 /// without a `/` matches at any depth.
 #[derive(Clone, Debug, Default)]
@@ -210,16 +263,7 @@ impl Globs {
 
 impl<'de> Deserialize<'de> for Globs {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        #[serde(untagged, expecting = "expected a pattern or a list of patterns")]
-        enum Patterns {
-            One(String),
-            Several(Vec<String>),
-        }
-        let patterns = match Patterns::deserialize(deserializer)? {
-            Patterns::One(pattern) => vec![pattern],
-            Patterns::Several(patterns) => patterns,
-        };
+        let patterns = Vec::from(OneOrSeveral::deserialize(deserializer)?);
         let mut set = GlobSetBuilder::new();
         for pattern in patterns {
             let pattern = pattern.trim_end_matches('/');

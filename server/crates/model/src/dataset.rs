@@ -7,6 +7,9 @@ use crate::Name;
 /// The source of every name that does not give one.
 pub const DEFAULT_SOURCE: &str = "default";
 
+/// The usual layers of a warehouse, from the raw data onwards.
+pub const LAYERS: [&str; 7] = ["ods", "dim", "dwd", "dwm", "dws", "dwt", "ads"];
+
 /// What kind of thing holds a dataset's rows. A view is named like a table, so it is one here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -66,6 +69,28 @@ impl Dataset {
             name: format!("{root}/{}", segments.join("/")).into(),
             kind: DatasetKind::Path,
         }
+    }
+
+    /// Whether its name says that it only holds a job's intermediate rows.
+    pub fn is_scratch(&self) -> bool {
+        let mut words = self.name.split('_').chain(self.schema.split('_'));
+        words.any(|word| {
+            matches!(
+                word.trim_end_matches(|c: char| c.is_ascii_digit()),
+                "tmp" | "temp"
+            )
+        })
+    }
+
+    /// The one of `layers` that is the first word of a table's name, or else a word of its schema's.
+    pub fn layer<'l>(&self, layers: impl Iterator<Item = &'l str> + Clone) -> Option<&'l str> {
+        let words = self.name.split('_').take(1).chain(self.schema.split('_'));
+        let mut words = words.filter(|_| self.kind == DatasetKind::Table);
+        words.find_map(|word| {
+            layers
+                .clone()
+                .find(|layer| layer.eq_ignore_ascii_case(word))
+        })
     }
 
     pub fn column(&self, column: impl Into<Name>) -> ColumnName {

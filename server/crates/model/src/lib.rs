@@ -11,7 +11,7 @@ mod resolution;
 mod summary;
 
 pub use catalog::Catalog;
-pub use dataset::{ColumnName, DEFAULT_SOURCE, Dataset, DatasetKind};
+pub use dataset::{ColumnName, DEFAULT_SOURCE, Dataset, DatasetKind, LAYERS};
 pub use definition::{Alteration, Column, Definition, Origin, TableChange};
 pub use diagnostic::{Cause, Diagnostic, Severity};
 pub use finding::{Finding, Flaw};

@@ -23,6 +23,11 @@ impl Place {
             end_line: line,
         }
     }
+
+    /// Whether the other begins on one of its lines.
+    pub fn contains(&self, other: &Self) -> bool {
+        self.file == other.file && (self.line..=self.end_line).contains(&other.line)
+    }
 }
 
 impl fmt::Display for Place {

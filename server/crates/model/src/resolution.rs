@@ -8,6 +8,8 @@ pub struct Resolution {
     /// The tables that it creates, as it leaves them, and those whose columns it only infers.
     pub definitions: Vec<Definition>,
     pub alterations: Vec<Alteration>,
+    /// The tables of others that it drops. They keep their definitions. Sorted.
+    pub dropped: Vec<Dataset>,
     /// In the order in which they run, each once however many branches reach it.
     pub steps: Vec<Step>,
     /// Every table and path that it asked the catalog for, misses too. Sorted.

@@ -32,8 +32,9 @@ impl<'c> Analyzer<'c> {
     }
 
     /// The step that copying a script's last query into `target` would be, with the query's
-    /// columns in their order. It is not added to the job.
-    pub fn query(&mut self, script: &Script, target: Dataset) -> Option<Step> {
+    /// columns in their order. It is not added to the job. With it comes whether those are all
+    /// of its columns, as they are not after `*` of a table without a definition.
+    pub fn query(&mut self, script: &Script, target: Dataset) -> Option<(Step, bool)> {
         let mut step = None;
         self.for_each_statement(script, |resolver, statement| match statement {
             Statement::Query(query) => step = resolver.transfer(query, target.clone()),

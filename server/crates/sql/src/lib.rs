@@ -19,6 +19,7 @@ mod script;
 mod syntax;
 mod text;
 mod types;
+mod wording;
 
 pub use access::{Accesses, Guard, Operation, Unguardable, Use, accesses};
 pub use analyzer::Analyzer;
@@ -27,3 +28,4 @@ pub use fingerprint::fingerprint;
 pub use limits::STACK_SIZE;
 pub use resolve::field_path;
 pub use script::Script;
+pub use wording::{statement_ranges, wording};

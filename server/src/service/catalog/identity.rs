@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use catchment_model::{Column, Dataset, DatasetKind, Definition, Origin};
+use catchment_model::{Column, Dataset, DatasetKind, Definition, LAYERS, Origin};
 use serde_json::{Value, json};
 
 use super::apply::UseChanges;
@@ -15,9 +15,6 @@ use crate::error::Result;
 use crate::service::write::{Commit, Event};
 use crate::store::assets::{self, AssetRow};
 use crate::store::{blob, uses};
-
-/// From the raw data onwards.
-pub const LAYERS: [&str; 7] = ["ods", "dim", "dwd", "dwm", "dws", "dwt", "ads"];
 
 /// A row without its id and revision.
 pub fn asset_row(dataset: &Dataset, definition: Option<&Definition>) -> Result<AssetRow> {
@@ -37,27 +34,12 @@ pub fn asset_row(dataset: &Dataset, definition: Option<&Definition>) -> Result<A
         },
         source: dataset.source.to_string(),
         schema_name: dataset.schema.to_string(),
-        layer: layer(dataset).map(Into::into),
+        layer: dataset.layer(LAYERS.into_iter()).map(Into::into),
         comment: definition.and_then(|table| table.comment.clone()),
         is_defined: definition.is_some_and(|table| table.origin != Origin::Inferred),
         column_count: definition.map_or(0, |table| table.columns.len() as i64),
         valid_from: 0,
         definition: definition.map(blob::encode).transpose()?,
-    })
-}
-
-/// The first word of a table's name, or else any word of its schema's.
-fn layer(dataset: &Dataset) -> Option<&'static str> {
-    let words = dataset
-        .name
-        .split('_')
-        .take(1)
-        .chain(dataset.schema.split('_'));
-    let mut words = words.filter(|_| dataset.kind == DatasetKind::Table);
-    words.find_map(|word| {
-        LAYERS
-            .into_iter()
-            .find(|layer| layer.eq_ignore_ascii_case(word))
     })
 }
 

@@ -17,7 +17,7 @@ use catchment_jobs::Job;
 use crate::api::{JobName, JobOutcome, JobStatus};
 use crate::store::assets::AssetRow;
 use crate::store::resolutions::Encoded;
-pub use identity::LAYERS;
+pub use catchment_model::LAYERS;
 pub use planner::Planner;
 
 /// Jobs that another version resolved are resolved again.

@@ -25,7 +25,7 @@ pub(crate) fn read(work: &mut Work<'_>, job: &Text, variables: &[(String, String
             .replace(&format!("\": ${{{name}}}"), "\": 0")
             .replace(&format!("\":${{{name}}}"), "\":0");
     }
-    let root = match parse_json(&json) {
+    let root = match parse_json(&with_breaks_escaped(&json)) {
         Ok(root) => root,
         Err((line, why)) => {
             let place = job.place();
@@ -262,4 +262,27 @@ impl<'j> Plugin<'j> {
         }
         outputs
     }
+}
+
+/// DataX takes a query that is written over several lines, as JSON does not.
+fn with_breaks_escaped(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    let (mut is_in_string, mut is_escaped, mut lines_owed) = (false, false, 0);
+    for letter in json.chars() {
+        match letter {
+            '\n' if is_in_string => {
+                escaped.push_str("\\n");
+                lines_owed += 1;
+            }
+            '\t' if is_in_string => escaped.push_str("\\t"),
+            _ => escaped.push(letter),
+        }
+        is_in_string ^= letter == '"' && !is_escaped;
+        is_escaped = letter == '\\' && !is_escaped;
+        if !is_in_string {
+            // An error further on keeps its line.
+            escaped.extend(std::iter::repeat_n('\n', std::mem::take(&mut lines_owed)));
+        }
+    }
+    escaped
 }

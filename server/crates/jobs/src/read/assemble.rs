@@ -212,6 +212,7 @@ pub(super) fn job(mut work: Work<'_>, secrets: &Secrets) -> Job {
         kind_by_name(&work.name)
     };
     let mut job = Job {
+        lint: work.project.settings.lint_of(&work.name, &work.files),
         kind: work.settings.kind.unwrap_or(usual_kind),
         name: work.name,
         aliases: work.aliases,

@@ -49,8 +49,9 @@ impl<'f> Project<'f> {
         }
     }
 
-    pub fn has_name(&self, name: &str) -> bool {
-        self.by_name.contains_key(name)
+    /// Whether a path that found no file has namesakes which it might mean.
+    pub fn is_ambiguous(&self, path: &str) -> bool {
+        self.inside(path).is_none() && self.by_name.contains_key(base_name(path))
     }
 
     /// The files whose paths begin so.

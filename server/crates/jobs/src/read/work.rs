@@ -384,7 +384,7 @@ impl<'p> Work<'p> {
                 &format!("the file {path} depends on a value that --var {name}=… would settle"),
                 place,
             ),
-            None if self.project.has_name(base_name(&path)) => {
+            None if self.project.is_ambiguous(&path) => {
                 let why = "deployed_at does not say which of its namesakes is meant";
                 self.opaque(&format!("{path} is not among the files, and {why}"), place);
             }

@@ -195,6 +195,15 @@ impl Joiner<'_> {
             }
             for holder in holders(&write.dataset, self) {
                 let columns = match &holder.definition {
+                    _ if write.columns.is_empty() => Vec::new(),
+                    // A `*` whose columns are not known leaves the others no sure position.
+                    Some(table)
+                        if !step.is_complete
+                            && holder.dataset != write.dataset
+                            && write.columns.len() < columns::stored(table).len() =>
+                    {
+                        Vec::new()
+                    }
                     _ if holder.dataset == write.dataset => {
                         define(
                             self.resolution,

@@ -13,6 +13,8 @@ use crate::{Field, Input, Matching, Transfer};
 /// The values that one input gives.
 enum Values {
     Known(Vec<ColumnLineage>),
+    /// Those beside a `*` whose own are not known, so that they have no sure position.
+    Some(Vec<ColumnLineage>),
     /// Every column of a dataset that has no definition.
     AllOf(Dataset),
 }
@@ -92,13 +94,14 @@ impl Resolver<'_, '_> {
             Input::Fields(dataset, fields) => (dataset, Some(fields)),
             Input::Query(script) => {
                 let map = script.source_map();
-                let mut step = self.analyzer.query(
+                let (mut step, are_all) = self.analyzer.query(
                     &for_analyzer(script, &map),
                     self.transfer.output.dataset.clone(),
                 )?;
                 let write = step.writes.pop()?;
                 (step.kind, step.place) = (StepKind::Transfer, self.transfer.place.clone());
-                return Some((step, vec![Values::Known(write.columns)], write.rows));
+                let values = if are_all { Values::Known } else { Values::Some };
+                return Some((step, vec![values(write.columns)], write.rows));
             }
         };
         let holders = self.holders(dataset);
@@ -241,6 +244,10 @@ impl Resolver<'_, '_> {
             (Values::AllOf(source), Some(targets)) if matching == Matching::ByName => {
                 columns::copies(source, &targets, place)
             }
+            (Values::Some(values), Some(targets)) if matching == Matching::ByName => {
+                columns::carry(values, &targets, matching)
+            }
+            (Values::Some(_), _) => Vec::new(),
             (Values::Known(_), None) => self.lacks_definition(&holder.dataset),
             (Values::AllOf(source), _) => self.lacks_definition(source),
         }

@@ -233,11 +233,12 @@ fn a_missing_starter_is_opaque_if_it_is_told_of_data() {
 
 #[test]
 fn scripts_that_tell_one_another_what_to_do_come_to_an_end() {
-    let script = |other: &str| format!("sh {other} {other}_t; hive -e \"select 1 from ${{1:-t}}\"");
+    let script =
+        |other: &str| format!("sh {other} told; hive -e \"select '{other}' from ${{1:-t}}\"");
     let found = project(&[("a.sh", &script("b.sh")), ("b.sh", &script("a.sh"))]);
     assert!(!found.causes().contains(&Cause::LimitExceeded));
     assert!(
-        found.sql().contains(&"select 1 from b.sh_t".to_owned()),
+        found.sql().contains(&"select 'a.sh' from told".to_owned()),
         "{:?}",
         found.sql()
     );

@@ -236,3 +236,15 @@ fn the_version_ignores_dates_and_layout() {
         version(r#"hive -e "insert into t select b from s where dt = '2024-05-01'""#)
     );
 }
+
+#[test]
+fn a_scratch_table_with_the_day_in_its_name_is_followed_through() {
+    let script = "d=$(date +%Y%m%d); hive -e \"create table tmp.a_$d as select k from s;
+        create table t as select k from tmp.a_$d; drop table tmp.a_$d; create table log_$d (k int)\"";
+    let found = project(&[("job.sh", script)]);
+    assert_eq!(found.edges(), ["default.t.k <- default.s.k"]);
+    assert_eq!(
+        found.causes(),
+        [Cause::UnknownTable, Cause::UnknownVariable]
+    );
+}

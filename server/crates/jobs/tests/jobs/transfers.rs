@@ -212,3 +212,47 @@ fn doris_loads_read_a_tables_folder() {
         ],
     );
 }
+
+#[test]
+fn beside_a_star_whose_columns_are_not_known_nothing_has_a_position() {
+    let found = project(&[
+        (
+            "t.sql",
+            "create table t (a int, b int, c int) location '/t'",
+        ),
+        (
+            "in.sh",
+            "sqoop import --connect jdbc:mysql://h/db --query 'select *, x from s' --target-dir /t",
+        ),
+        (
+            "copy.sql",
+            "insert overwrite directory '/t' select *, y from u",
+        ),
+    ]);
+    assert_eq!(
+        found.flows(),
+        ["default.t <- default.u", "default.t <- mysql:db.s"]
+    );
+    assert!(found.edges().is_empty(), "{:?}", found.edges());
+    assert_eq!(
+        found
+            .causes()
+            .iter()
+            .filter(|c| **c != Cause::UnknownTable)
+            .count(),
+        0
+    );
+}
+
+#[test]
+fn a_datax_query_may_span_lines() {
+    let job = r#"{"job": {"content": [{
+        "reader": {"name": "mysqlreader", "parameter": {"connection": [{"jdbcUrl": ["jdbc:mysql://h/shop"], "querySql": ["select id -- key
+            from users"]}]}},
+        "writer": {"name": "mysqlwriter", "parameter": {"column": ["k"], "connection": [{"jdbcUrl": "jdbc:mysql://h/shop", "table": ["report"]}]}}}]}}"#;
+    let found = project(&[MYSQL, ("copy.json", job)]);
+    assert_eq!(
+        found.edges(),
+        ["mysql:shop.report.k <- mysql:shop.users.id"]
+    );
+}

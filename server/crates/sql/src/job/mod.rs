@@ -75,6 +75,7 @@ impl<'c> Job<'c> {
         self.findings.sort();
         self.findings.dedup();
         Resolution {
+            dropped: self.dropped_for_good(),
             steps: self.steps,
             diagnostics: self.diagnostics,
             findings: self.findings,

@@ -90,6 +90,17 @@ impl Job<'_> {
         self.renames.dropped.insert(table);
     }
 
+    /// The tables that it drops, and neither makes nor fills.
+    pub(super) fn dropped_for_good(&self) -> Vec<Dataset> {
+        let is_remade = |table: &Dataset| {
+            self.tables.is_own(table) || self.renames.steps_naming.contains_key(table)
+        };
+        let dropped = self.renames.dropped.iter();
+        let mut tables: Vec<_> = dropped.filter(|table| !is_remade(table)).cloned().collect();
+        tables.sort();
+        tables
+    }
+
     /// A name that is given up and then taken again stays the same asset. What was moved out of
     /// the way is a copy of it, if the job keeps that.
     pub(super) fn settle_renames(&mut self) {

@@ -75,7 +75,7 @@ impl Resolver<'_, '_> {
         let is_external = result.is_none()
             && (self.dialect == Dialect::Flink || create.is_view)
             && create.format.is_some();
-        if create.is_temporary && !is_external {
+        if create.is_temporary && !is_external || is_days_scratch(&create.table) {
             let empty = |column: &Column| Output::Named(column.name.clone(), NodeId::CONSTANT);
             let outputs = columns.map_or(
                 vec![Output::rest(Holder::Value(NodeId::CONSTANT))],
@@ -211,4 +211,11 @@ impl Resolver<'_, '_> {
         }
         Some(definition?.columns.clone())
     }
+}
+
+/// `tmp_orders_${date}` is another table each day, so it is followed through like a temporary one.
+fn is_days_scratch(table: &Path) -> bool {
+    let (name, qualifier) = (table.last(), table.parts.iter().rev().nth(1));
+    name.contains("${date")
+        && Dataset::table("", qualifier.cloned().unwrap_or_default(), name).is_scratch()
 }

@@ -20,8 +20,8 @@ impl Resolver<'_, '_> {
         self.finish();
     }
 
-    /// The step of copying a query's rows to `target`.
-    pub fn transfer(mut self, query: &Query, target: Dataset) -> Option<Step> {
+    /// The step of copying a query's rows to `target`, and whether all its columns are known.
+    pub fn transfer(mut self, query: &Query, target: Dataset) -> Option<(Step, bool)> {
         let result = self.query(query, None);
         let columns = self.columns_as_named(&result.relation, self.span);
         self.writes.push(PendingWrite::new(
@@ -31,7 +31,7 @@ impl Resolver<'_, '_> {
         ));
         let step = self.step(StepKind::Transfer);
         self.finish();
-        step
+        Some((step?, !result.relation.is_open()))
     }
 
     fn finish(self) {

@@ -1,0 +1,173 @@
+//! What lint keeps of a job: its own findings, and the little that is compared with other jobs.
+
+use catchment_jobs::{Job, JobId, JobKind};
+use catchment_model::{
+    Cause, Dataset, DatasetKind, Origin, PartitionFilter, Place, Resolution, Severity, StepKind,
+};
+
+use super::switches::Switches;
+use super::{Finding, Rule, structure};
+
+pub struct Outline {
+    pub(super) id: JobId,
+    pub(super) is_regular: bool,
+    /// The flows that run it. A `.job` file's has no name.
+    pub(super) flows: Vec<String>,
+    pub(super) depends_on: Vec<String>,
+    pub(super) calls: Vec<String>,
+    pub(super) waits_for: Vec<Dataset>,
+    /// Whether all the datasets that it reads and writes are known.
+    pub(super) is_transparent: bool,
+    pub(super) place: Place,
+    pub(super) reads: Vec<Scan>,
+    pub(super) writes: Vec<Output>,
+    pub(super) tables: Vec<Table>,
+    pub(super) has_own_names: bool,
+    pub(super) findings: Vec<Finding>,
+    switches: Switches,
+}
+
+pub(super) struct Scan {
+    pub dataset: Dataset,
+    pub partitions: Vec<Vec<PartitionFilter>>,
+    pub place: Place,
+    /// The first dataset that its statement writes.
+    pub target: Option<Dataset>,
+}
+
+pub(super) struct Output {
+    pub dataset: Dataset,
+    pub partitions: Vec<PartitionFilter>,
+    pub place: Place,
+    /// Whether it overwrites with rows that owe nothing to those that were there.
+    pub discards: bool,
+}
+
+/// A table that the job defines.
+pub(super) struct Table {
+    pub dataset: Dataset,
+    pub place: Place,
+    pub is_partitioned: bool,
+}
+
+impl Outline {
+    pub fn of(id: JobId, job: &Job, resolution: &Resolution) -> Self {
+        let flow = |alias: &String| alias.split_once('/').map_or("", |(flow, _)| flow).into();
+        let own_file = job.files.first().map_or(&*job.name, |file| &file.path);
+        let hides_tables = |problem: &catchment_model::Diagnostic| match problem.cause {
+            Cause::OpaqueCode | Cause::UnsupportedShell => problem.severity != Severity::Note,
+            _ => problem.severity == Severity::Error,
+        };
+        let mut outline = Self {
+            id,
+            is_regular: job.kind == JobKind::Regular,
+            flows: job.aliases.iter().map(flow).collect(),
+            depends_on: job.depends_on.clone(),
+            calls: job.calls.clone(),
+            waits_for: job.waits_for.clone(),
+            is_transparent: !resolution.diagnostics.iter().any(hides_tables),
+            place: Place::at(own_file, 1),
+            reads: Vec::new(),
+            writes: Vec::new(),
+            tables: Vec::new(),
+            has_own_names: !job.lint.names.is_empty(),
+            findings: Vec::new(),
+            switches: Switches::of(job, resolution),
+        };
+        outline.note_datasets(resolution);
+        outline.findings = outline.statement_findings(resolution);
+        let structure = structure::of_job(&outline, &job.lint, resolution);
+        outline.findings.extend(structure);
+        outline
+    }
+
+    fn note_datasets(&mut self, resolution: &Resolution) {
+        for step in &resolution.steps {
+            let target = step.writes.first().map(|write| &write.dataset);
+            self.reads.extend(step.reads.iter().map(|read| Scan {
+                dataset: read.dataset.clone(),
+                partitions: read.partitions.clone(),
+                place: step.place.clone(),
+                target: target.cloned(),
+            }));
+            for write in &step.writes {
+                let is_read = self.reads.iter().any(|read| read.dataset == write.dataset);
+                self.writes.push(Output {
+                    dataset: write.dataset.clone(),
+                    partitions: write.partitions.clone(),
+                    place: step.place.clone(),
+                    discards: write.overwrites && !is_read && step.kind != StepKind::CreateView,
+                });
+            }
+        }
+        let tables = resolution.definitions.iter().filter(|table| {
+            table.dataset.kind == DatasetKind::Table && table.origin != Origin::Inferred
+        });
+        self.tables.extend(tables.map(|table| Table {
+            dataset: table.dataset.clone(),
+            place: table.place.clone(),
+            is_partitioned: table.columns.iter().any(|column| column.is_partition),
+        }));
+    }
+
+    /// What the resolver saw.
+    fn statement_findings(&self, resolution: &Resolution) -> Vec<Finding> {
+        let diagnosed = resolution.diagnostics.iter().filter_map(|seen| {
+            let rule = match seen.cause {
+                Cause::UnknownColumn => Rule::UnknownColumn,
+                Cause::ColumnCount => Rule::ColumnCount,
+                _ => return None,
+            };
+            Some((
+                rule,
+                &seen.place,
+                &seen.message,
+                &seen.excerpt,
+                seen.highlight,
+            ))
+        });
+        let flagged = resolution.findings.iter().map(|seen| {
+            let rule = seen.flaw.into();
+            (
+                rule,
+                &seen.place,
+                &seen.message,
+                &seen.excerpt,
+                seen.highlight,
+            )
+        });
+        let seen = diagnosed.chain(flagged);
+        seen.filter_map(|(rule, place, message, excerpt, highlight)| {
+            let around = self.writes.iter().find(|write| write.place.contains(place));
+            let target = around.map(|write| &write.dataset);
+            Some(Finding {
+                excerpt: excerpt.clone(),
+                highlight,
+                ..self.finding(rule, place, target, message.clone())?
+            })
+        })
+        .collect()
+    }
+
+    /// None if the rule is switched off there.
+    pub(super) fn finding(
+        &self,
+        rule: Rule,
+        place: &Place,
+        asset: Option<&Dataset>,
+        message: String,
+    ) -> Option<Finding> {
+        self.switches.is_on(rule, place).then(|| Finding {
+            rule,
+            category: rule.category(),
+            message,
+            remedy: rule.remedy(),
+            place: place.clone(),
+            excerpt: String::new(),
+            highlight: None,
+            project: self.id.project.to_string(),
+            job: self.id.name.to_string(),
+            asset: asset.map(Dataset::to_string),
+        })
+    }
+}
