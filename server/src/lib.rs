@@ -8,4 +8,5 @@ pub mod hooks;
 pub mod http;
 mod secret;
 pub mod service;
+mod spreadsheet;
 mod store;

@@ -1,4 +1,6 @@
-//! `catchment analyze`, run as a user runs it.
+//! `catchment analyze`, `lint` and `review`, run as a user runs them.
+
+mod checks;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -11,22 +13,29 @@ use serde_json::{Value, json};
 const SCRIPT: &str = "#!/bin/bash\n# 每日\nhive -e \"\ncreate table dw.t as\nselect -a as x, '中文' as y from dw.s\"\n";
 
 fn run(folder: &Path, arguments: &[&str]) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_catchment"));
-    command
-        .arg("analyze")
+    catchment(folder, &[&["analyze"], arguments].concat())
+}
+
+fn catchment(folder: &Path, arguments: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_catchment"))
+        .env_remove("CATCHMENT_TOKEN")
         .args(arguments)
         .current_dir(folder)
         .output()
         .unwrap()
 }
 
-fn analyze(files: &[(&str, &[u8])], arguments: &[&str]) -> String {
-    let folder = tempfile::tempdir().unwrap();
+fn write(folder: &Path, files: &[(&str, impl AsRef<[u8]>)]) {
     for (name, bytes) in files {
-        let path = folder.path().join(name);
+        let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
     }
+}
+
+fn analyze(files: &[(&str, &[u8])], arguments: &[&str]) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), files);
     let output = run(folder.path(), &[&["."], arguments].concat());
     assert!(
         output.status.success(),

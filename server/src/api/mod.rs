@@ -5,6 +5,7 @@ mod accounts;
 mod assets;
 mod audit;
 mod glossary;
+mod impact;
 mod jobs;
 mod lineage;
 mod profiles;
@@ -19,6 +20,7 @@ pub use accounts::*;
 pub use assets::*;
 pub use audit::*;
 pub use glossary::*;
+pub use impact::*;
 pub use jobs::*;
 pub use lineage::*;
 pub use profiles::*;
@@ -44,7 +46,7 @@ pub struct Written {
 }
 
 /// How many things have one value.
-#[derive(Clone, Serialize, ToSchema)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct Count {
     pub name: String,
     pub count: i64,

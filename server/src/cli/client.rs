@@ -29,6 +29,13 @@ pub struct ServerArgs {
 }
 
 impl ServerArgs {
+    /// CI leaves a secret empty for a pull request from a fork.
+    pub fn has_token(&self) -> bool {
+        self.token
+            .as_ref()
+            .is_some_and(|token| !token.trim().is_empty())
+    }
+
     pub fn client(&self) -> anyhow::Result<Client> {
         let token = self
             .token

@@ -1,4 +1,4 @@
-//! Reads a project from disk, for `analyze` and `ingest`.
+//! Reads a project from disk, for the commands that take files.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -17,6 +17,16 @@ pub struct FolderArgs {
     /// Files and folders to read.
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
+    /// The folder that jobs are named from [default: that of catchment.toml, or the Git
+    /// repository, or the working folder].
+    #[arg(long, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: ReadArgs,
+}
+
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct ReadArgs {
     /// The dialect of SQL that no client runs [default: hive].
     #[arg(long, value_name = "D")]
     pub dialect: Option<Dialect>,
@@ -35,16 +45,14 @@ pub struct FolderArgs {
     /// The settings to use [default: the nearest catchment.toml at or above the paths].
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// The folder that jobs are named from [default: that of catchment.toml, or the Git
-    /// repository, or the working folder].
-    #[arg(long, value_name = "DIR")]
-    pub root: Option<PathBuf>,
 }
 
 /// A project, or a part of one, as it was read.
 pub struct Folder {
     /// As `catchment.toml` names it.
     pub project: Option<String>,
+    /// Its patterns for the names of sensitive columns.
+    pub sensitive: Option<Vec<String>>,
     pub root: PathBuf,
     /// The paths that were asked for, from the root. An empty one is the root itself.
     pub paths: Vec<String>,
@@ -62,6 +70,24 @@ impl Folder {
 }
 
 pub fn read(args: &FolderArgs) -> anyhow::Result<Folder> {
+    read_folder(args, false)
+}
+
+/// Also reads the rest of a project that has a `catchment.toml`, for its DDL and its flows.
+pub fn read_with_context(args: &FolderArgs) -> anyhow::Result<Folder> {
+    read_folder(args, true)
+}
+
+/// The way from the root of the Git repository around a folder to it, as `etl/hive/`.
+pub fn place_in_repository(folder: &Path) -> String {
+    let repository = folder.ancestors().find(|above| above.join(".git").exists());
+    let way = repository
+        .filter(|root| *root != folder)
+        .map(|root| name_of(folder, root));
+    way.map_or_else(String::new, |way| way + "/")
+}
+
+fn read_folder(args: &FolderArgs, wants_context: bool) -> anyhow::Result<Folder> {
     if args.paths.is_empty() {
         bail!("name a file or folder to read");
     }
@@ -82,7 +108,12 @@ pub fn read(args: &FolderArgs) -> anyhow::Result<Folder> {
     let encoding = Encoding::for_label(label.as_bytes())
         .ok_or_else(|| anyhow!("{label} is not an encoding; try utf-8, gbk, gb18030 or big5"))?;
 
-    let found = list_files(&paths, &root, &settings)?;
+    let context = (wants_context && root.join(SETTINGS_FILE).is_file()).then(|| root.clone());
+    let found = list_files(
+        &Vec::from_iter(paths.iter().cloned().chain(context)),
+        &root,
+        &settings,
+    )?;
     let read: Vec<_> = catchment_jobs::on_analysis_threads(|| {
         found
             .par_iter()
@@ -102,6 +133,7 @@ pub fn read(args: &FolderArgs) -> anyhow::Result<Folder> {
     let paths = paths.iter().map(|path| name_of(path, &root)).collect();
     Ok(Folder {
         project: settings.project,
+        sensitive: settings.review.sensitive,
         root,
         paths,
         jobs,
@@ -113,12 +145,12 @@ fn variable(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.to_owned(), value.to_owned()))
 }
 
-fn absolute(path: &Path) -> anyhow::Result<PathBuf> {
+pub fn absolute(path: &Path) -> anyhow::Result<PathBuf> {
     fs::canonicalize(path).with_context(|| format!("can't read {}", path.display()))
 }
 
 /// A job keeps its name whichever part of its project is read, and from wherever.
-fn find_root(paths: &[PathBuf]) -> PathBuf {
+pub fn find_root(paths: &[PathBuf]) -> PathBuf {
     let holds_all =
         |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
     let above = || paths[0].ancestors().filter(holds_all);
@@ -131,13 +163,19 @@ fn find_root(paths: &[PathBuf]) -> PathBuf {
         .unwrap_or_default()
 }
 
-fn read_settings(args: &FolderArgs, root: &Path) -> anyhow::Result<Settings> {
+fn read_settings(folder: &FolderArgs, root: &Path) -> anyhow::Result<Settings> {
+    let args = &folder.reading;
     let own = Some(root.join(SETTINGS_FILE)).filter(|path| path.is_file());
     let mut settings = match args.config.clone().or(own) {
         Some(path) => {
             let text = fs::read_to_string(&path)
                 .with_context(|| format!("can't read {}", path.display()))?;
-            Settings::parse(&text).with_context(|| path.display().to_string())?
+            let name = || path.display().to_string();
+            let settings = Settings::parse(&text).with_context(name)?;
+            catchment_review::check_settings(&settings)
+                .map_err(|why| anyhow!(why))
+                .with_context(name)?;
+            settings
         }
         None => Settings::default(),
     };
@@ -147,7 +185,7 @@ fn read_settings(args: &FolderArgs, root: &Path) -> anyhow::Result<Settings> {
     settings.markdown |= args.markdown;
     settings.forced_variables = args.variables.iter().cloned().collect();
     // What is named by itself is meant, Markdown too.
-    settings.named_files = args
+    settings.named_files = folder
         .paths
         .iter()
         .filter(|path| path.is_file())

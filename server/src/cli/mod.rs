@@ -8,8 +8,11 @@ mod demo;
 mod demo_activity;
 pub mod folder;
 mod ingest;
+mod lint;
 mod logging;
 mod order;
+mod print;
+mod review;
 #[cfg(unix)]
 mod run;
 mod serve;
@@ -47,6 +50,10 @@ enum Command {
     Ingest(ingest::Args),
     /// Prints the lineage of SQL files, scripts and scheduler projects, with no server.
     Analyze(analyze::Args),
+    /// Finds mistakes, schedule faults and waste in them, with no server.
+    Lint(lint::Args),
+    /// Says what a change to them does downstream, and exits with 1 if it breaks something.
+    Review(review::Args),
     /// Runs a command, reports the run, and exits as the command did.
     #[cfg(unix)]
     Run(run::Args),
@@ -62,6 +69,8 @@ impl Command {
             Self::Completions { shell } => print_completions(shell),
             Self::Ingest(args) => ingest::run(args),
             Self::Analyze(args) => analyze::run(&args),
+            Self::Lint(args) => lint::run(&args),
+            Self::Review(args) => review::run(&args),
             #[cfg(unix)]
             Self::Run(args) => run::run(args),
         }

@@ -141,7 +141,8 @@ impl std::fmt::Display for Coverage {
     }
 }
 
-fn counted(count: usize, noun: &str) -> String {
+/// `1 job`, `2 jobs`.
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

@@ -20,7 +20,7 @@ mod threads;
 mod tools;
 
 pub use checks::{JobLint, LintSettings, LintSwitch, ReviewSettings};
-pub use coverage::{Coverage, JobStatus};
+pub use coverage::{Coverage, JobStatus, counted};
 pub use job::{
     Declared, Field, Input, Job, JobId, JobKind, Matching, Output, SourceFile, SqlScript, Task,
     Transfer,

@@ -11,6 +11,9 @@ use super::Analysis;
 /// A dataset, or one of its columns.
 type Node<'a> = (&'a Dataset, Option<&'a str>);
 
+/// A title, and the number and label of each node.
+type Group = (Option<String>, Vec<(usize, String)>);
+
 pub(super) struct Diagram<'a> {
     /// Each with its number.
     nodes: BTreeMap<Node<'a>, usize>,
@@ -57,7 +60,7 @@ impl<'a> Diagram<'a> {
     }
 
     /// Each dataset's nodes, with their numbers and labels, and its name if they are columns.
-    fn groups(&self) -> Vec<(Option<String>, Vec<(usize, String)>)> {
+    fn groups(&self) -> Vec<Group> {
         let nodes: Vec<_> = self.nodes.iter().collect();
         let labelled = |((dataset, column), number): &(&Node<'_>, &usize)| {
             (

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use catchment_model::{Certainty, ColumnLineage, Diagnostic, Step, ValueKind};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Analysis, word};
-
-const LONGEST_EXPRESSION: usize = 100;
+use super::Analysis;
+use crate::cli::print::{Remark, printable, shortened};
+use crate::spreadsheet::word;
 
 pub(super) fn print(
     analysis: &Analysis,
@@ -123,50 +123,18 @@ fn sources(column: &ColumnLineage) -> String {
             names
         };
     };
-    let mut expression = edge
-        .expression
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ");
-    if let Some((end, _)) = expression.char_indices().nth(LONGEST_EXPRESSION) {
-        expression.replace_range(end.., "…");
-    }
-    format!("{names}  = {expression}")
+    format!("{names}  = {}", shortened(&edge.expression))
 }
 
 fn print_diagnostic(diagnostic: &Diagnostic, out: &mut impl Write) -> io::Result<()> {
-    writeln!(
-        out,
-        "{}: {}",
-        word(diagnostic.severity),
-        printable(&diagnostic.message)
-    )?;
-    writeln!(out, "  --> {}", printable(&diagnostic.place.to_string()))?;
-    let excerpt = &diagnostic.excerpt;
-    if !excerpt.is_empty() {
-        writeln!(out, "   | {}", printable(excerpt))?;
-    }
-    let parts = diagnostic.highlight.and_then(|(start, end)| {
-        excerpt
-            .get(..start as usize)
-            .zip(excerpt.get(start as usize..end as usize))
-    });
-    if let Some((before, marked)) = parts.filter(|_| !excerpt.is_empty()) {
-        writeln!(
-            out,
-            "   | {}{}",
-            " ".repeat(printable(before).width()),
-            "^".repeat(printable(marked).width().max(1))
-        )?;
-    }
-    writeln!(out)
-}
-
-/// A file's text must not steer the terminal.
-fn printable(text: &str) -> std::borrow::Cow<'_, str> {
-    if text.contains(char::is_control) {
-        text.replace(char::is_control, " ").into()
-    } else {
-        text.into()
-    }
+    let remark = Remark {
+        level: &word(diagnostic.severity),
+        rule: "",
+        message: &diagnostic.message,
+        place: &diagnostic.place,
+        excerpt: &diagnostic.excerpt,
+        highlight: diagnostic.highlight,
+        remedy: "",
+    };
+    remark.print(out)
 }

@@ -5,7 +5,7 @@ mod diagram;
 mod human;
 mod tables;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use catchment_jobs::{Coverage, Linker, Relinked};
@@ -68,7 +68,7 @@ impl Analysis {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.batch {
-        return finished(batch::run());
+        return super::print::unless_unheard(batch::run()).map(|()| ExitCode::SUCCESS);
     }
     let jobs = folder::read(&args.folder)?.jobs;
     if jobs.is_empty() {
@@ -90,21 +90,10 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             analysis.coverage
         );
     }
-    let printed = print(
-        &analysis,
-        args,
-        &mut BufWriter::with_capacity(1 << 16, io::stdout().lock()),
-    );
+    let printed = super::print::to_stdout(|mut out| print(&analysis, args, &mut out));
     // The process is about to end, and freeing each edge would take a tenth of its time.
     std::mem::forget((linker, analysis));
-    finished(printed)
-}
-
-fn finished(printed: io::Result<()>) -> anyhow::Result<ExitCode> {
-    match printed {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(ExitCode::SUCCESS),
-    }
+    printed.map(|()| ExitCode::SUCCESS)
 }
 
 fn print(analysis: &Analysis, args: &Args, out: &mut impl Write) -> io::Result<()> {
@@ -116,12 +105,4 @@ fn print(analysis: &Analysis, args: &Args, out: &mut impl Write) -> io::Result<(
         Format::Dot => diagram::Diagram::of(analysis, args.columns).print_dot(out)?,
     }
     out.flush()
-}
-
-/// A variant's name, as JSON spells it.
-fn word(value: impl serde::Serialize) -> String {
-    match serde_json::to_value(value) {
-        Ok(serde_json::Value::String(word)) => word,
-        _ => String::new(),
-    }
 }

@@ -7,7 +7,8 @@ use catchment_jobs::{Coverage, JobStatus};
 use catchment_model::{Diagnostic, Place, Summary};
 use serde::Serialize;
 
-use super::{Analysis, word};
+use super::Analysis;
+use crate::spreadsheet::{Sheet, word};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -29,14 +30,10 @@ pub(super) fn print_json(analysis: &Analysis, out: &mut impl Write) -> io::Resul
             .collect(),
         coverage: &analysis.coverage,
     };
-    serde_json::to_writer_pretty(&mut *out, &report)?;
-    writeln!(out)
+    crate::cli::print::json(&report, out)
 }
 
 pub(super) fn print_csv(analysis: &Analysis, out: &mut impl Write) -> io::Result<()> {
-    // Without a byte order mark, Excel takes UTF-8 for the local encoding.
-    out.write_all("\u{feff}".as_bytes())?;
-    let mut csv = csv::Writer::from_writer(out);
     let header = [
         "target",
         "target_column",
@@ -49,14 +46,14 @@ pub(super) fn print_csv(analysis: &Analysis, out: &mut impl Write) -> io::Result
         "file",
         "line",
     ];
-    csv.write_record(header).map_err(io_error)?;
+    let mut csv = Sheet::new(out, &header)?;
     for job in &analysis.jobs {
         let mut row = |edge: [&str; 7], place: &Place| {
             let line = place.line.to_string();
             let cells = edge
                 .into_iter()
                 .chain([job.id.name.as_str(), &place.file, &line]);
-            csv.write_record(cells.map(as_text)).map_err(io_error)
+            csv.row(cells)
         };
         for (step, write) in job
             .resolution
@@ -114,20 +111,5 @@ pub(super) fn print_csv(analysis: &Analysis, out: &mut impl Write) -> io::Result
             }
         }
     }
-    csv.flush()
-}
-
-/// A spreadsheet would run a cell that begins like a formula.
-fn as_text(cell: &str) -> String {
-    let is_formula =
-        cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
-    format!("{}{cell}", if is_formula { "'" } else { "" })
-}
-
-/// Keeps the kind of the error, by which a closed pipe is told.
-fn io_error(error: csv::Error) -> io::Error {
-    match error.into_kind() {
-        csv::ErrorKind::Io(error) => error,
-        other => io::Error::other(format!("{other:?}")),
-    }
+    csv.finish().map(drop)
 }

@@ -27,6 +27,8 @@ pub struct Review {
     pub reaches: Vec<Reached>,
     /// The jobs that changed or use a changed table, and are not understood in full.
     pub incomplete_jobs: Vec<String>,
+    /// Why the server that was to complete the review did not.
+    pub server_error: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -219,6 +221,7 @@ pub fn review(base: &Warehouse, head: &Warehouse, sensitive: &Sensitive) -> Revi
             warnings: once_each(notes.warnings),
             changes: notes.changes.into_values().collect(),
             reaches,
+            server_error: None,
         }
     })
 }
