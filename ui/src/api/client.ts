@@ -54,7 +54,13 @@ export const queryClient: QueryClient = new QueryClient({
     mutations: { networkMode: "always" },
   },
   // Every write is audited and may show anywhere, so each one refreshes what is on screen.
-  mutationCache: new MutationCache({ onSuccess: () => void queryClient.invalidateQueries() }),
+  mutationCache: new MutationCache({
+    onSuccess: () => void queryClient.invalidateQueries(),
+    // A conflict means that somebody else has written.
+    onError: (error) => {
+      if (error instanceof ApiError && error.status === 409) void queryClient.invalidateQueries();
+    },
+  }),
 });
 
 onTokenChange(() => queryClient.getQueryCache().clear());

@@ -44,3 +44,20 @@ export const jobQuery = ({ project, name }: Schemas["JobName"], as_of?: string) 
         }),
       ),
   });
+
+export const tagsQuery = queryOptions({
+  queryKey: ["tags"],
+  queryFn: () => body(api.GET("/api/v1/tags")),
+});
+
+export const glossaryQuery = (query: QueryOf<"/api/v1/glossary">) =>
+  queryOptions({
+    queryKey: ["glossary", query],
+    queryFn: () => body(api.GET("/api/v1/glossary", { params: { query } })),
+  });
+
+export const termQuery = (id: string) =>
+  queryOptions({
+    queryKey: ["term", id],
+    queryFn: () => body(api.GET("/api/v1/glossary/terms/{id}", { params: { path: { id } } })),
+  });

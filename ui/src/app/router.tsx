@@ -5,8 +5,10 @@ import { accountRoutes } from "@/features/accounts/routes";
 import { assetRoutes } from "@/features/asset/routes";
 import { auditRoute } from "@/features/audit/routes";
 import { catalogRoutes } from "@/features/catalog/routes";
+import { glossaryRoute } from "@/features/glossary/routes";
 import { homeRoute } from "@/features/home/routes";
 import { jobRoutes } from "@/features/jobs/routes";
+import { tagRoutes } from "@/features/tags/routes";
 
 import { parseQuery, stringifyQuery } from "./params";
 import { root } from "./root";
@@ -17,6 +19,8 @@ export const router = createRouter({
     ...catalogRoutes,
     assetRoutes,
     ...jobRoutes,
+    ...tagRoutes,
+    glossaryRoute,
     auditRoute,
     ...accountRoutes,
   ]),

@@ -14,18 +14,28 @@ interface Props {
   parent?: ReactNode;
   badges?: ReactNode;
   description?: ReactNode;
+  actions?: ReactNode;
   /** Links. The active one is underlined. */
   tabs: ReactNode;
 }
 
 /** The top of the page of one thing, such as a table or a job. */
-export function DetailHeader({ icon, title, fullName, parent, badges, description, tabs }: Props) {
+export function DetailHeader({
+  icon,
+  title,
+  fullName,
+  parent,
+  badges,
+  description,
+  actions,
+  tabs,
+}: Props) {
   usePageTitle(title);
   return (
     <div className={classes.detail}>
       <Group gap="sm" wrap="nowrap">
         <div className={classes.detailIcon}>{icon}</div>
-        <div>
+        <div style={{ flex: 1, minWidth: 0 }}>
           <Group gap={8}>
             {parent && (
               <Text c="dimmed" fz={15}>
@@ -39,11 +49,12 @@ export function DetailHeader({ icon, title, fullName, parent, badges, descriptio
             <Copy value={fullName} />
           </Group>
           {description && (
-            <Text c="dimmed" size="sm">
+            <Text c="dimmed" size="sm" lineClamp={2}>
               {description}
             </Text>
           )}
         </div>
+        {actions}
       </Group>
       <nav className={classes.tabs} aria-label={title}>
         {tabs}

@@ -1,18 +1,20 @@
-import { DataList } from "@mantine/core";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
+
+import classes from "./components.module.css";
 
 /** Labels and their values. A fact without a value is left out. */
-export function Facts({ facts, stacked }: { facts: [string, ReactNode][]; stacked?: boolean }) {
+export function Facts({ facts }: { facts: [string, ReactNode][] }) {
+  const known = facts.filter(([, value]) => value);
   return (
-    <DataList orientation={stacked ? "vertical" : "horizontal"} gap="sm">
-      {facts
-        .filter(([, value]) => value)
-        .map(([label, value]) => (
-          <DataList.Item key={label}>
-            <DataList.ItemLabel>{label}</DataList.ItemLabel>
-            <DataList.ItemValue style={{ overflowWrap: "anywhere" }}>{value}</DataList.ItemValue>
-          </DataList.Item>
+    known.length > 0 && (
+      <dl className={classes.facts}>
+        {known.map(([label, value], index) => (
+          <Fragment key={index}>
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+          </Fragment>
         ))}
-    </DataList>
+      </dl>
+    )
   );
 }

@@ -10,13 +10,16 @@ interface Props {
   submit: (value: (name: string) => string) => Promise<unknown>;
   label: string;
   color?: string;
+  /** For a form inside a page's text. */
+  compact?: boolean;
   onCancel?: () => void;
   children: ReactNode;
 }
 
 /** A form that shows its progress, and keeps what was typed when it is refused. */
-export function Form({ submit, label, color, onCancel, children }: Props) {
+export function Form({ submit, label, color, compact, onCancel, children }: Props) {
   const { t } = useTranslation();
+  const size = compact ? "xs" : "sm";
   const sending = useMutation({
     mutationFn: (data: FormData) => submit((name) => String(data.get(name) ?? "")),
     gcTime: 0,
@@ -28,16 +31,16 @@ export function Form({ submit, label, color, onCancel, children }: Props) {
         sending.mutate(new FormData(event.currentTarget));
       }}
     >
-      <Stack>
+      <Stack gap={compact ? 6 : "md"}>
         {children}
         <Refusal error={sending.error} />
-        <Group justify="end" grow={!onCancel} gap="xs" mt={4}>
+        <Group justify="end" grow={!onCancel} gap="xs" mt={compact ? 0 : 4}>
           {onCancel && (
-            <Button variant="default" onClick={onCancel}>
+            <Button variant="default" size={size} onClick={onCancel}>
               {t("cancel")}
             </Button>
           )}
-          <Button type="submit" color={color} loading={sending.isPending}>
+          <Button type="submit" size={size} color={color} loading={sending.isPending}>
             {label}
           </Button>
         </Group>
@@ -53,3 +56,7 @@ export function items(typed: string, separator = /[,，、\n]/): string[] {
     .map((item) => item.trim())
     .filter(Boolean);
 }
+
+/** For inputs with several values, which may hold commas. `lines` reads them back. */
+export const AS_LINES = { hiddenInputValuesDivider: "\n" };
+export const lines = (value: string): string[] => items(value, /\r?\n/);

@@ -8,6 +8,8 @@ import {
   LayoutDashboard,
   Radio,
   Table2,
+  User,
+  Users,
   type LucideIcon,
 } from "lucide-react";
 import type { ReactNode } from "react";
@@ -58,6 +60,20 @@ export function Tag({
   );
 }
 
+/** Users, and groups as `group:NAME`. */
+export function Owners({ owners }: { owners: string[] }) {
+  return (
+    <span className={classes.owners}>
+      {owners.map((owner) => (
+        <Tag key={owner}>
+          {owner.startsWith("group:") ? <Users size={11} /> : <User size={11} />}
+          {owner.replace(/^group:/, "")}
+        </Tag>
+      ))}
+    </span>
+  );
+}
+
 export function useLayerName(): (layer: string) => string {
   const { t } = useTranslation();
   return (layer) => (layer in en.layer ? t(`layer.${layer as keyof typeof en.layer}`) : "");
@@ -75,6 +91,7 @@ export function assetTarget(asset: AssetSummary) {
     : ({ to: "/assets/$name", params } as const);
 }
 
+/** A column's full name leads to its trace. */
 export function DatasetLink({ name }: { name: string }) {
   return (
     <Link to="/assets/$name" params={{ name }} className="link">

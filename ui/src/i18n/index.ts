@@ -8,10 +8,12 @@ import * as catalog from "@/features/catalog/messages";
 import * as home from "@/features/home/messages";
 import * as jobs from "@/features/jobs/messages";
 import * as lineage from "@/features/lineage/messages";
+import * as tags from "@/features/tags/messages";
+import * as glossary from "@/features/glossary/messages";
 
 import * as common from "./messages";
 
-const features = { accounts, asset, audit, catalog, common, home, jobs, lineage };
+const features = { glossary, tags, accounts, asset, audit, catalog, common, home, jobs, lineage };
 
 declare module "i18next" {
   interface CustomTypeOptions {

@@ -6,6 +6,8 @@ export const en = {
     home: "Home",
     catalog: "Catalog",
     jobs: "Jobs",
+    tags: "Tags",
+    glossary: "Glossary",
     audit: "Audit",
     settings: "Settings",
     sources: "Sources and connections",
@@ -48,6 +50,10 @@ export const en = {
     schema: "Schema",
     comment: "Description",
     job: "Job",
+    owner: "Owners",
+    domain: "Domain",
+    table_kind: "Table kind",
+    term: "Terms",
     actions: "Actions",
   },
   kind: {
@@ -69,6 +75,16 @@ export const en = {
     dwt: "Topics",
     ads: "Applications",
   },
+  noOwner: "Nobody yet",
+  tableKind: {
+    fact: "Fact table",
+    dimension: "Dimension table",
+    zipper: "Zipper table",
+  },
+  mark: {
+    certified: "Certified",
+    deprecated: "Deprecated",
+  },
 };
 
 export const zh: Translation<typeof en> = {
@@ -77,6 +93,8 @@ export const zh: Translation<typeof en> = {
     home: "首页",
     catalog: "数据目录",
     jobs: "作业",
+    tags: "标签",
+    glossary: "术语表",
     audit: "审计",
     settings: "设置",
     sources: "数据源与连接",
@@ -119,6 +137,10 @@ export const zh: Translation<typeof en> = {
     schema: "库",
     comment: "描述",
     job: "作业",
+    owner: "负责人",
+    domain: "数据域",
+    table_kind: "表类型",
+    term: "术语",
     actions: "操作",
   },
   kind: {
@@ -139,5 +161,15 @@ export const zh: Translation<typeof en> = {
     dws: "汇总层",
     dwt: "主题层",
     ads: "应用层",
+  },
+  noOwner: "暂无",
+  tableKind: {
+    fact: "事实表",
+    dimension: "维度表",
+    zipper: "拉链表",
+  },
+  mark: {
+    certified: "已认证",
+    deprecated: "已废弃",
   },
 };

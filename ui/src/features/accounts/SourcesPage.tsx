@@ -9,7 +9,7 @@ import { api, body, queryClient, type Schemas } from "@/api/client";
 import { summaryQuery } from "@/api/queries";
 import { AddButton, RowButton } from "@/components/buttons";
 import { DestroyButton, Dialog } from "@/components/dialogs";
-import { Form, items } from "@/components/Form";
+import { Form, items, lines } from "@/components/Form";
 import { Tag, Time } from "@/components/labels";
 import { DataTable, Section } from "@/components/Page";
 import { Empty, Loaded, Refusal } from "@/components/states";
@@ -175,7 +175,7 @@ function SourceDialog({ source, taken, onClose }: DialogProps) {
       url: value("url").trim() || undefined,
       secret: value("secret").trim() || undefined,
       schemas: items(value("schemas")),
-      aliases: items(value("aliases"), /\n/),
+      aliases: lines(value("aliases")),
       sync_every_minutes: Number(value("minutes")) || undefined,
     };
     await body(api.PUT("/api/v1/sources/{name}", { ...pathOf(name), body: settings }));

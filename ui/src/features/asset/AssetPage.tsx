@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, Navigate, Outlet, useParams } from "@tanstack/react-router";
+import { BadgeCheck } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import { qualifier, shortName } from "@/api/assets";
@@ -49,9 +50,16 @@ function Header({ asset }: { asset: Schemas["Asset"] }) {
         <>
           <LayerTag layer={asset.layer} />
           <Tag>{t(`common:kind.${asset.kind}`)}</Tag>
+          {asset.profile.certified && (
+            <Tag color="var(--good)">
+              <BadgeCheck size={11} />
+              {t("common:mark.certified")}
+            </Tag>
+          )}
+          {asset.profile.deprecated && <Tag color="var(--warn)">{t("common:mark.deprecated")}</Tag>}
         </>
       }
-      description={asset.comment}
+      description={asset.comment || asset.profile.description}
       tabs={
         <>
           <Link

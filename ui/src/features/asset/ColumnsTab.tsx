@@ -1,19 +1,25 @@
-import { Group, Text } from "@mantine/core";
+import { Group, Text, Textarea } from "@mantine/core";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { Columns3 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "@/api/client";
-import { Facts } from "@/components/Facts";
+import { Editable } from "@/components/Editable";
 import { FilterInput } from "@/components/FilterInput";
-import { JobLink, PlaceLink, placeText, Tag } from "@/components/labels";
+import { lines } from "@/components/Form";
+import { Tag } from "@/components/labels";
 import { Marked } from "@/components/Marked";
 import { matches } from "@/components/matches";
 import { DataTable, PageBody, Section } from "@/components/Page";
 import { Empty } from "@/components/states";
 import { useShown } from "@/components/useShown";
+import { TermLink } from "@/features/glossary/TermLink";
+import { TermsInput } from "@/features/glossary/TermsInput";
+import { AssetTags } from "@/features/tags/AssetTags";
 
+import { About } from "./About";
 import { nestedFields, outline } from "./nestedFields";
+import { editProfile } from "./profile";
 import { useAsset } from "./useAsset";
 
 type Column = Schemas["AssetColumn"];
@@ -35,7 +41,14 @@ function Columns({ asset }: { asset: Schemas["Asset"] }) {
   const { q = "" } = useSearch({ from: "/assets/$name/" });
   const navigate = useNavigate({ from: "/assets/$name/" });
   const found = asset.columns.filter((column) =>
-    matches(q, column.name, column.comment, column.data_type),
+    matches(
+      q,
+      column.name,
+      column.comment,
+      column.data_type,
+      column.profile.description,
+      ...column.tags.map((tag) => tag.name),
+    ),
   );
   const [shown, more] = useShown(found, 60);
   if (!asset.columns.length)
@@ -71,21 +84,79 @@ function Columns({ asset }: { asset: Schemas["Asset"] }) {
       <DataTable
         rows={shown}
         fields={[
-          { title: t("common:field.name"), cell: name, width: "32%" },
+          { title: t("common:field.name"), cell: name, width: "25%" },
           {
             title: t("type"),
             cell: (column) => <DataType type={column.data_type} typed={q} />,
-            width: "30%",
+            width: "19%",
           },
           {
             title: t("common:field.comment"),
-            cell: (column) => <Marked text={column.comment ?? ""} typed={q} />,
+            cell: (column) => <Meaning asset={asset} column={column} typed={q} />,
+          },
+          {
+            title: t("common:nav.tags"),
+            width: "22%",
+            cell: (column) => (
+              <AssetTags name={`${asset.name}.${column.name}`} tags={column.tags} isColumn />
+            ),
           },
         ]}
       />
       {!found.length && <Empty title={t("noMatch")} />}
       {more}
     </Section>
+  );
+}
+
+/** The comment of its DDL, and what people have added. */
+function Meaning({
+  asset,
+  column,
+  typed,
+}: {
+  asset: Schemas["Asset"];
+  column: Column;
+  typed: string;
+}) {
+  const { t } = useTranslation();
+  const { description = "", terms = [] } = column.profile;
+  return (
+    <Editable
+      subject={column.name}
+      revision={asset.revision}
+      save={(value, revision) =>
+        editProfile(`${asset.name}.${column.name}`, revision, column.profile, {
+          description: value("description").trim(),
+          terms: lines(value("terms")),
+        })
+      }
+      inputs={
+        <>
+          {column.comment}
+          <Textarea
+            name="description"
+            size="xs"
+            label={t("field.comment")}
+            autoFocus
+            defaultValue={description}
+          />
+          <TermsInput initial={terms} />
+        </>
+      }
+    >
+      <Group gap="0 6px">
+        <span>
+          <Marked text={column.comment ?? ""} typed={typed} />
+        </span>
+        {terms.map((id) => (
+          <TermLink key={id} id={id} />
+        ))}
+      </Group>
+      <Text size={column.comment ? "xs" : "sm"} c={column.comment ? "dimmed" : undefined}>
+        <Marked text={description} typed={typed} />
+      </Text>
+    </Editable>
   );
 }
 
@@ -112,44 +183,5 @@ function DataType({ type, typed }: { type: string; typed: string }) {
         </div>
       ))}
     </details>
-  );
-}
-
-function About({ asset }: { asset: Schemas["Asset"] }) {
-  const { t } = useTranslation(["asset", "common"]);
-  const { place, origin } = asset;
-  const definer = asset.defined_by.find((job) => job.name === place?.file);
-  const partitions = asset.columns.filter((column) => column.is_partition);
-  const writers = asset.written_by.slice(0, 5);
-  return (
-    <Section title={t("about")}>
-      <Facts
-        stacked
-        facts={[
-          [t("common:field.source"), asset.source],
-          [t("knownFrom"), t(origin ? `origin.${origin}` : "origin.none")],
-          [
-            t("definedIn"),
-            place && (definer ? <PlaceLink job={definer} place={place} /> : placeText(place)),
-          ],
-          [
-            t("writtenBy"),
-            writers.length > 0 && (
-              <>
-                {writers.map((job) => (
-                  <div key={`${job.project}/${job.name}`}>
-                    <JobLink job={job} />
-                  </div>
-                ))}
-                {asset.written_by.length > writers.length && "…"}
-              </>
-            ),
-          ],
-          [t("partitionedBy"), partitions.map((column) => column.name).join(", ")],
-          [t("format"), asset.format],
-          [t("location"), asset.location && <span className="mono">{asset.location}</span>],
-        ]}
-      />
-    </Section>
   );
 }

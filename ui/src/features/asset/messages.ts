@@ -15,7 +15,7 @@ export const en = {
   noColumns: "Its columns are not known",
   noColumnsHint:
     "For a table, load the file with its CREATE TABLE. The Lineage tab shows what reads and writes it.",
-  knownFrom: "Columns known from",
+  knownFrom: "Known from",
   definedIn: "Defined in",
   writtenBy: "Written by",
   readBy: "Read by",
@@ -49,6 +49,14 @@ export const en = {
   size: "Size",
   rowCount: "{{count, number}} rows",
   partitionRange: "Partitions",
+  storage: "Definition and storage",
+  grain: "Grain",
+  grainHint: "What one row stands for",
+  labels: "Keywords",
+  ownersHint: "user, group:name",
+  byName: "By its name",
+  properties: "Properties",
+  propertiesHint: "key = value, one a line",
 };
 
 export const zh: Translation<typeof en> = {
@@ -98,4 +106,12 @@ export const zh: Translation<typeof en> = {
   size: "大小",
   rowCount: "{{count, number}} 行",
   partitionRange: "分区",
+  storage: "定义与存储",
+  grain: "粒度",
+  grainHint: "一行代表什么",
+  labels: "关键词",
+  ownersHint: "用户名, group:组名",
+  byName: "按表名判断",
+  properties: "自定义属性",
+  propertiesHint: "键 = 值，每行一个",
 };

@@ -9,14 +9,9 @@ import { Section } from "@/components/Page";
 import { PagedTable, usePages } from "@/components/paging";
 import { Empty } from "@/components/states";
 
-type Run = Schemas["Run"];
+import { RUN_COLORS } from "./StatusTag";
 
-export const RUN_COLORS = {
-  running: "var(--accent)",
-  succeeded: "var(--good)",
-  killed: "var(--warn)",
-  failed: "var(--bad)",
-};
+type Run = Schemas["Run"];
 
 export function Runs({ title, of }: { title?: string; of: QueryOf<"/api/v1/runs"> }) {
   const { t } = useTranslation(["jobs", "common"]);

@@ -11,6 +11,13 @@ export const STATUS_COLORS = {
   failed: "var(--bad)",
 };
 
+export const RUN_COLORS = {
+  running: "var(--accent)",
+  succeeded: "var(--good)",
+  killed: "var(--warn)",
+  failed: "var(--bad)",
+};
+
 export function StatusTag({ status }: { status: Schemas["JobStatus"] }) {
   const { t } = useTranslation("jobs");
   return <Tag color={STATUS_COLORS[status]}>{t(`status.${status}`)}</Tag>;

@@ -1,7 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import type { Node, NodeProps } from "@xyflow/react";
 import { ChevronDown, ChevronUp, Layers, Minus, Plus, Workflow } from "lucide-react";
-import { memo, useState } from "react";
+import { memo, use, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { isFile, layerColor } from "@/api/assets";
@@ -10,6 +10,7 @@ import { matches } from "@/components/matches";
 
 import classes from "./canvas.module.css";
 import type { Group } from "./folding";
+import { BadgesContext } from "./overlays";
 import { hasFilter, labelOf, type Box, type DatasetBox, type JobBox } from "./scene";
 import { useActions } from "./useView";
 import { toggled, type Side } from "./view";
@@ -123,9 +124,27 @@ function Dataset({ box, centre, isCentre, isTrace, expand }: BoxData & { box: Da
       </div>
       {box.rows.length > 0 && <TracedRows box={box} centre={centre} />}
       {box.columns && <ColumnList box={box} />}
+      <BoxBadges name={id} />
       <Expander box={box} side="upstream" expand={expand} />
       <Expander box={box} side="downstream" expand={expand} />
     </div>
+  );
+}
+
+/** They hang on the lower edge, so that an overlay moves nothing. */
+function BoxBadges({ name }: { name: string }) {
+  const badges = use(BadgesContext).get(name);
+  return (
+    badges && (
+      <div className={classes.badges}>
+        {badges.map(({ icon: Icon, color, label }, index) => (
+          <span key={label} style={{ color }} title={label}>
+            <Icon size={12} />
+            <span hidden={index > 1}>{label}</span>
+          </span>
+        ))}
+      </div>
+    )
   );
 }
 
@@ -219,17 +238,25 @@ function Row({
   state?: string;
 }) {
   const { centreOn } = useActions();
+  const badges = use(BadgesContext).get(`${dataset}.${name}`) ?? [];
   return (
     <button
       type="button"
       className={classes.row}
       data-state={state}
       data-column={name}
-      title={[name, note].filter(Boolean).join("\n")}
+      title={[name, note, ...badges.map(({ label }) => label)].filter(Boolean).join("\n")}
       onClick={() => centreOn(dataset, name)}
     >
       <span>{name}</span>
-      <small>{note}</small>
+      {badges.map(({ icon: Icon, color, label }) => (
+        <Icon key={label} size={14} style={{ color }} role="img" aria-label={label} />
+      ))}
+      {badges[0] ? (
+        <small style={{ color: badges[0].color }}>{badges[0].label}</small>
+      ) : (
+        <small>{note}</small>
+      )}
     </button>
   );
 }

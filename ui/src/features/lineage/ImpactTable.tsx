@@ -9,6 +9,7 @@ import { matches } from "@/components/matches";
 import { DataTable } from "@/components/Page";
 import { Empty } from "@/components/states";
 import { useShown } from "@/components/useShown";
+import { TagChip } from "@/features/tags/TagChip";
 
 import type { Graph } from "./graph";
 import { impactOf, type Impact } from "./impact";
@@ -24,7 +25,7 @@ export function ImpactTable({ graph, centre }: { graph: Graph; centre: string })
     60,
   );
 
-  const name = ({ node: { asset, change }, edges }: Impact) => (
+  const name = ({ node: { asset, change, tags }, edges }: Impact) => (
     <Group gap={8}>
       <KindIcon asset={asset} size={15} />
       <Link {...assetTarget(asset)} className="link">
@@ -33,6 +34,11 @@ export function ImpactTable({ graph, centre }: { graph: Graph; centre: string })
       {[...new Set(edges.map(({ kind }) => kind))].map(
         (kind) => kind !== "table" && <Tag key={kind}>{t(`kind.${kind}`)}</Tag>,
       )}
+      {tags
+        ?.filter((tag) => tag.sensitive)
+        .map((tag) => (
+          <TagChip key={tag.name} tag={tag} />
+        ))}
       {change && <Tag color={`var(${LINK_COLORS[change]})`}>{t(`change.${change}`)}</Tag>}
     </Group>
   );

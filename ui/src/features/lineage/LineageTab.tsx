@@ -12,6 +12,8 @@ import { GroupPanel } from "./GroupPanel";
 import { HopsPanel } from "./HopsPanel";
 import { ImpactTable } from "./ImpactTable";
 import classes from "./lineage.module.css";
+import { OverlayChips } from "./OverlayChips";
+import { BadgesContext, useBadges } from "./overlays";
 import { buildScene } from "./scene";
 import { StatusBar } from "./StatusBar";
 import { Toolbar } from "./Toolbar";
@@ -79,6 +81,7 @@ function Explorer({ graph, centre, question, menuSlot }: Props) {
     () => buildScene(graph, centre, { show, jobs, foldTmp }, columns.data),
     [graph, centre, show, jobs, foldTmp, columns.data],
   );
+  const { badges, error } = useBadges(scene, view);
   const [tidied, setTidied] = useState(0);
   const drawing = useDrawing(scene, [question, jobs, foldTmp, tidied].join());
   const group = scene.boxes.find((box) => box.id === view.group);
@@ -102,7 +105,7 @@ function Explorer({ graph, centre, question, menuSlot }: Props) {
   }
 
   return (
-    <>
+    <BadgesContext value={badges}>
       <ExportMenu slot={menuSlot} graph={graph} drawing={drawing} />
       {view.table ? (
         <ImpactTable graph={graph} centre={centre} />
@@ -112,11 +115,12 @@ function Explorer({ graph, centre, question, menuSlot }: Props) {
             <Loaded query={{ ...columns, data: drawing }}>
               {(drawing) => <Canvas drawing={drawing} onTidy={() => setTidied(tidied + 1)} />}
             </Loaded>
+            <OverlayChips error={error} />
           </div>
           {lowerPanel()}
         </>
       )}
       <StatusBar graph={graph} scene={scene} />
-    </>
+    </BadgesContext>
   );
 }

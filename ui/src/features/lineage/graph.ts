@@ -7,6 +7,7 @@ export type Change = "added" | "removed" | "changed";
 
 export interface GraphNode {
   asset: Schemas["AssetSummary"];
+  tags?: Schemas["TagBadge"][];
   /** Hops from the centre, on each side on which it was reached. */
   distance: Partial<Record<Side, number>>;
   /** The sides on which edges beyond it are not loaded. */
@@ -49,8 +50,13 @@ export function mergeWalks(centre: string, walks: Walk[]): Graph {
 }
 
 function addWalk(graph: Graph, { side, lineage }: Walk, base: number): void {
-  for (const { depth, has_more, ...asset } of lineage.nodes) {
-    const node: GraphNode = graph.nodes.get(asset.name) ?? { asset, distance: {}, more: new Set() };
+  for (const { depth, has_more, tags, ...asset } of lineage.nodes) {
+    const node: GraphNode = graph.nodes.get(asset.name) ?? {
+      asset,
+      tags,
+      distance: {},
+      more: new Set(),
+    };
     const known = node.distance[side];
     if (!has_more) node.more.delete(side);
     else if (known === undefined) node.more.add(side);

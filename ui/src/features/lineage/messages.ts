@@ -96,6 +96,12 @@ export const en = {
     lastMonth: "A month ago",
   },
   beforeVersion: "Before version {{version}} of {{job}}",
+  overlays: "Overlays",
+  overlay: {
+    quality: "Quality",
+    tags: "Sensitive data",
+    runs: "Last run",
+  },
 };
 
 export const zh: Translation<typeof en> = {
@@ -177,4 +183,10 @@ export const zh: Translation<typeof en> = {
   goBack: "回到过去",
   moment: { today: "今天", yesterday: "昨天", lastWeek: "一周前", lastMonth: "一个月前" },
   beforeVersion: "{{job}} 的版本 {{version}} 之前",
+  overlays: "叠加信息",
+  overlay: {
+    quality: "数据质量",
+    tags: "敏感数据",
+    runs: "最近运行",
+  },
 };

@@ -21,9 +21,11 @@ export const readView = params({
   link: text,
   group: text,
   table: flag,
+  overlay: list,
 });
 
 export type View = ReturnType<typeof readView>;
+export type Overlay = "quality" | "tags" | "runs";
 export type Side = "upstream" | "downstream";
 
 export const sidesOf = ({ direction }: View): Side[] =>
@@ -33,8 +35,9 @@ export const sidesOf = ({ direction }: View): Side[] =>
 export const depthOf = ({ depth, column }: View) => depth ?? (column ? "all" : "2");
 
 /** The settings that still hold when another table or column becomes the centre. */
-export function carriedOver({ direction, rows, jobs, foldTmp, asOf, diff, table }: View): View {
-  return { direction, rows, jobs, foldTmp, asOf, diff, table };
+export function carriedOver(view: View): View {
+  const { direction, rows, jobs, foldTmp, asOf, diff, table, overlay } = view;
+  return { direction, rows, jobs, foldTmp, asOf, diff, table, overlay };
 }
 
 export function toggled(items: string[] = [], ...changed: string[]): string[] {

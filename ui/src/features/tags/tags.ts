@@ -1,0 +1,2 @@
+export { TagPage } from "./TagPage";
+export { TagsPage } from "./TagsPage";
