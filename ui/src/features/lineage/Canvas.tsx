@@ -111,7 +111,7 @@ function useNodes(drawing: Drawing): Node<BoxData>[] {
           box,
           centre: drawing.centre,
           isCentre: box.id === drawing.centreBox,
-          isTrace: drawing.centre !== drawing.centreBox,
+          isTrace: drawing.isTrace,
           expand,
         };
         return {

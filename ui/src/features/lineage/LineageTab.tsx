@@ -86,7 +86,7 @@ function Explorer({ graph, centre, question, menuSlot }: Props) {
   const drawing = useDrawing(scene, [question, jobs, foldTmp, tidied].join());
   const group = scene.boxes.find((box) => box.id === view.group);
   const link = scene.links.find(({ id }) => id === view.link);
-  const isTrace = scene.centre !== scene.centreBox;
+  const { isTrace } = scene;
 
   function lowerPanel() {
     if (group?.type === "group") return <GroupPanel key={group.id} group={group} graph={graph} />;

@@ -26,7 +26,7 @@ export const LINK_DASHES = { value: undefined, condition: "7 4", row: "2 4" };
 export function toneOf(link: Link, drawing: Drawing): keyof typeof LINK_COLORS {
   if (link.change) return link.change;
   if (link.isUncertain) return "uncertain";
-  return drawing.centre === drawing.centreBox ? "plain" : link.style;
+  return drawing.isTrace ? link.style : "plain";
 }
 
 interface Props {

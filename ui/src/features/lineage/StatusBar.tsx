@@ -98,12 +98,11 @@ function IncompleteJobs({ graph }: { graph: Graph }) {
 function Legend({ scene }: { scene: Scene }) {
   const { t } = useTranslation("lineage");
   const { asOf, diff } = useView();
-  const styles =
-    scene.centre === scene.centreBox
-      ? []
-      : (["value", "condition", "row"] as const).filter((style) =>
-          scene.links.some((link) => link.style === style),
-        );
+  const styles = !scene.isTrace
+    ? []
+    : (["value", "condition", "row"] as const).filter((style) =>
+        scene.links.some((link) => link.style === style),
+      );
   const changes = asOf && diff ? (["added", "removed", "changed"] as const) : [];
   const sample = (label: string, color: string, dash?: string) => (
     <span key={label}>

@@ -56,6 +56,8 @@ export interface Link extends Strand {
 export interface Scene {
   centre: string;
   centreBox: string;
+  /** Whether its links join columns. */
+  isTrace: boolean;
   boxes: Box[];
   links: Link[];
   /** How many datasets are in no box and no group. */
@@ -77,11 +79,7 @@ export function buildScene(
   const centreBox = boxOf(centre);
   const isTrace = centreBox !== centre;
   const datasets = datasetBoxes(graph, centre, isTrace ? undefined : columns);
-  let strands: Strand[] = [...graph.edges.values()].map((edge) => ({
-    from: edge.from,
-    to: edge.to,
-    edges: [edge],
-  }));
+  let strands = strandsOf(graph);
   if (options.foldTmp) strands = bypassTemporary(strands, datasets, centreBox);
 
   const { homes, groups } = foldFans(strands, boxOf, centreBox, new Set(options.show));
@@ -94,9 +92,25 @@ export function buildScene(
     return home === undefined ? undefined : [home === boxOf(name) ? name : home, home];
   };
   const links = joinLinks(strands, end, new Set(groups.map(({ id }) => id)));
-  const scene = { centre, centreBox, boxes, links, leftOut: datasets.size - homes.size };
+  const scene = { centre, centreBox, isTrace, boxes, links, leftOut: datasets.size - homes.size };
   return options.jobs && !isTrace ? withJobs(scene) : scene;
 }
+
+/** Every column and edge of a small graph, with nothing folded. */
+export function wholeScene(graph: Graph, centre: string): Scene {
+  const boxOf = (name: string): string => graph.nodes.get(name)?.asset.dataset ?? name;
+  return {
+    centre,
+    centreBox: boxOf(centre),
+    isTrace: true,
+    boxes: [...datasetBoxes(graph, centre).values()],
+    links: joinLinks(strandsOf(graph), (name) => [name, boxOf(name)], new Set()),
+    leftOut: 0,
+  };
+}
+
+const strandsOf = ({ edges }: Graph): Strand[] =>
+  [...edges.values()].map((edge) => ({ from: edge.from, to: edge.to, edges: [edge] }));
 
 function datasetBoxes(
   graph: Graph,
