@@ -85,6 +85,7 @@ export const en = {
     certified: "Certified",
     deprecated: "Deprecated",
   },
+  resize: "Resize the panes",
 };
 
 export const zh: Translation<typeof en> = {
@@ -172,4 +173,5 @@ export const zh: Translation<typeof en> = {
     certified: "已认证",
     deprecated: "已废弃",
   },
+  resize: "调整窗格大小",
 };

@@ -87,7 +87,7 @@ function Columns({ asset }: { asset: Schemas["Asset"] }) {
           { title: t("common:field.name"), cell: name, width: "25%" },
           {
             title: t("type"),
-            cell: (column) => <DataType type={column.data_type} typed={q} />,
+            cell: (column) => <DataType dataset={asset.name} column={column} typed={q} />,
             width: "19%",
           },
           {
@@ -160,7 +160,8 @@ function Meaning({
   );
 }
 
-function DataType({ type, typed }: { type: string; typed: string }) {
+function DataType({ dataset, column, typed }: { dataset: string; column: Column; typed: string }) {
+  const type = column.data_type;
   const { t } = useTranslation("asset");
   const fields = nestedFields(type);
   if (!fields.length)
@@ -175,8 +176,16 @@ function DataType({ type, typed }: { type: string; typed: string }) {
         {outline(type)} <Tag>{t("fields", { count: fields.length })}</Tag>
       </summary>
       {fields.map((field) => (
-        <div key={field.path}>
-          <Marked text={field.path} typed={typed} />{" "}
+        <div key={field.path} style={{ lineHeight: "24px" }}>
+          <Link
+            to="/assets/$name/lineage"
+            params={{ name: dataset }}
+            search={{ column: column.name, field: `$${field.path}` }}
+            className="link"
+            title={t("trace")}
+          >
+            <Marked text={field.path} typed={typed} />
+          </Link>{" "}
           <Text span inherit c="dimmed">
             {outline(field.type)}
           </Text>

@@ -170,9 +170,9 @@ function Names({ label, names }: { label?: string; names: string[] }) {
             {label}
           </Text>
         )}
-        <div>
+        <div style={{ minWidth: 0 }}>
           {shown.map((name) => (
-            <div key={name}>
+            <div key={name} className="option" title={name} style={{ lineHeight: "24px" }}>
               <DatasetLink name={name} />
             </div>
           ))}

@@ -30,7 +30,7 @@ const nodeTypes = { box: BoxNode };
 /** Boxes are mounted this many to a frame, so that a large graph never holds the page up. */
 const BATCH = 40;
 /** From this many boxes on, the minimap is shown unasked. */
-const MANY = 25;
+const MANY = 40;
 
 interface Props {
   drawing: Drawing;

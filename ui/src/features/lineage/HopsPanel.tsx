@@ -1,6 +1,6 @@
-import { ActionIcon, CloseButton } from "@mantine/core";
+import { CloseButton, Pill } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { ArrowRight, ChevronDown, ChevronUp } from "lucide-react";
+import { ArrowRight } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -31,8 +31,8 @@ interface Props {
 export function HopsPanel({ graph, edges, chosen, isTrace }: Props) {
   const { t } = useTranslation(["lineage", "common"]);
   const { change } = useActions();
+  const { field } = useView();
   const [picked, setPicked] = useState<Hop>();
-  const [isCollapsed, setCollapsed] = useState(false);
   const sorted = inReadingOrder(edges, graph);
   const [shown, more] = useShown(sorted, STEP);
   const edge =
@@ -47,23 +47,25 @@ export function HopsPanel({ graph, edges, chosen, isTrace }: Props) {
 
   const title = t(isTrace ? "howComputed" : "howWritten");
   return (
-    <section className={classes.panel} data-collapsed={isCollapsed || undefined} aria-label={title}>
+    <section className={classes.panel} aria-label={title}>
       <div className={classes.pane}>
         <div className={classes.paneHead}>
           <h2>{title}</h2>
           <Tag>{t("edges", { count: edges.length })}</Tag>
-          {isTrace ? (
-            <ActionIcon
-              ml="auto"
-              variant="subtle"
-              color="gray"
-              aria-label={t("togglePanel")}
-              aria-expanded={!isCollapsed}
-              onClick={() => setCollapsed(!isCollapsed)}
+          {isTrace && field && (
+            <Pill
+              withRemoveButton
+              onRemove={() => change({ field: undefined })}
+              removeButtonProps={{
+                "aria-label": t("wholeColumn"),
+                "aria-hidden": false,
+                tabIndex: 0,
+              }}
             >
-              {isCollapsed ? <ChevronUp size={16} /> : <ChevronDown size={16} />}
-            </ActionIcon>
-          ) : (
+              {t("onlyField", { field })}
+            </Pill>
+          )}
+          {!isTrace && (
             <CloseButton
               ml="auto"
               aria-label={t("common:close")}
@@ -71,7 +73,7 @@ export function HopsPanel({ graph, edges, chosen, isTrace }: Props) {
             />
           )}
         </div>
-        <div className={classes.scroller} hidden={isCollapsed}>
+        <div className={classes.scroller}>
           <ol className={classes.edges}>
             {(edge && !shown.includes(edge) ? [edge, ...shown] : shown).map((item) => (
               <EdgeItem
@@ -86,7 +88,7 @@ export function HopsPanel({ graph, edges, chosen, isTrace }: Props) {
           {more}
         </div>
       </div>
-      {edge && hop && !isCollapsed && <HopScript hop={hop} revision={edge.revision} />}
+      {edge && hop && <HopScript hop={hop} revision={edge.revision} />}
     </section>
   );
 }
@@ -109,6 +111,8 @@ interface ItemProps {
 
 function EdgeItem({ graph, edge, current, onPick }: ItemProps) {
   const { t } = useTranslation(["lineage", "jobs"]);
+  const { change } = useActions();
+  const isFirstHop = distanceOf(graph.nodes.get(edge.from)) === 0;
   const item = useRef<HTMLLIElement>(null);
   const isChosen = !!current;
   useEffect(() => {
@@ -122,9 +126,16 @@ function EdgeItem({ graph, edge, current, onPick }: ItemProps) {
       <div className={classes.ends}>
         <End node={graph.nodes.get(edge.from)} />
         {edge.fields.map((field) => (
-          <Tag key={field} color="var(--layer-dwd)">
-            {field}
-          </Tag>
+          <button
+            key={field}
+            type="button"
+            className="bare"
+            disabled={!isFirstHop}
+            title={isFirstHop ? t("traceField") : undefined}
+            onClick={() => change({ field, link: undefined })}
+          >
+            <Tag color="var(--layer-dwd)">{field}</Tag>
+          </button>
         ))}
         <ArrowRight size={13} />
         {edge.from === edge.to ? (
@@ -157,7 +168,9 @@ function EdgeItem({ graph, edge, current, onPick }: ItemProps) {
             <span>{t(`jobs:statement.${hop.statement}`)}</span>
           )}
           {hop.kind !== "table" && <Tag>{t(`kind.${hop.kind}`)}</Tag>}
-          <span>{placeText(hop.place)}</span>
+          <span title={placeText(hop.place)}>
+            <bdi>{placeText(hop.place)}</bdi>
+          </span>
         </button>
       ))}
     </li>

@@ -26,11 +26,13 @@ export function ImpactTable({ graph, centre }: { graph: Graph; centre: string })
   );
 
   const name = ({ node: { asset, change, tags }, edges }: Impact) => (
-    <Group gap={8}>
-      <KindIcon asset={asset} size={15} />
-      <Link {...assetTarget(asset)} className="link">
-        {asset.name}
-      </Link>
+    <Group gap="2px 8px">
+      <Group gap={8} wrap="nowrap">
+        <KindIcon asset={asset} size={15} />
+        <Link {...assetTarget(asset)} className="link">
+          {asset.name}
+        </Link>
+      </Group>
       {[...new Set(edges.map(({ kind }) => kind))].map(
         (kind) => kind !== "table" && <Tag key={kind}>{t(`kind.${kind}`)}</Tag>,
       )}
@@ -66,7 +68,7 @@ export function ImpactTable({ graph, centre }: { graph: Graph; centre: string })
         fields={[
           { title: t("direction"), cell: ({ side }) => t(side), width: 120 },
           { title: t("distance"), cell: ({ distance }) => distance, width: 70 },
-          { title: t("common:field.name"), cell: name },
+          { title: t("common:field.name"), cell: name, width: "42%" },
           {
             title: t("common:field.layer"),
             cell: ({ node }) => <LayerTag layer={node.asset.layer} />,

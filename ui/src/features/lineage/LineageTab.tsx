@@ -2,6 +2,7 @@ import { useNavigate, useSearch } from "@tanstack/react-router";
 import { useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 
+import { Panes } from "@/components/Panes";
 import { Empty, Loaded } from "@/components/states";
 import { useAsset } from "@/features/asset/useAsset";
 
@@ -110,15 +111,19 @@ function Explorer({ graph, centre, question, menuSlot }: Props) {
       {view.table ? (
         <ImpactTable graph={graph} centre={centre} />
       ) : (
-        <>
-          <div className={classes.stage}>
-            <Loaded query={{ ...columns, data: drawing }}>
-              {(drawing) => <Canvas drawing={drawing} onTidy={() => setTidied(tidied + 1)} />}
-            </Loaded>
-            <OverlayChips error={error} />
-          </div>
-          {lowerPanel()}
-        </>
+        <Panes
+          orientation="vertical"
+          share={62}
+          second={lowerPanel()}
+          first={
+            <>
+              <Loaded query={{ ...columns, data: drawing }}>
+                {(drawing) => <Canvas drawing={drawing} onTidy={() => setTidied(tidied + 1)} />}
+              </Loaded>
+              <OverlayChips error={error} />
+            </>
+          }
+        />
       )}
       <StatusBar graph={graph} scene={scene} />
     </BadgesContext>

@@ -120,6 +120,8 @@ function Legend({ scene }: { scene: Scene }) {
   return (
     <div className={classes.legend}>
       {styles.map((style) => sample(t(`style.${style}`), LINK_COLORS[style], LINK_DASHES[style]))}
+      {scene.links.some((link) => link.isUncertain) &&
+        sample(t("notCertain"), LINK_COLORS.uncertain)}
       {changes.map((change) => sample(t(`change.${change}`), LINK_COLORS[change]))}
     </div>
   );

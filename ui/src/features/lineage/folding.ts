@@ -22,6 +22,8 @@ export interface Group {
   side: Side;
   /** The names of its datasets. */
   members: string[];
+  /** The last of their siblings that has a box of its own. */
+  after?: string;
 }
 
 const isTemporary = ({ asset }: DatasetBox): boolean =>
@@ -92,7 +94,14 @@ export function foldFans(
         if (isKept) boxes += 1;
         else members.push(name);
       });
-      if (members.length) groups.push({ type: "group", id, side, members });
+      if (members.length)
+        groups.push({
+          type: "group",
+          id,
+          side,
+          members,
+          after: fresh.findLast((name) => homes.get(name) === name),
+        });
       for (const name of near) if (homes.get(name) === name) queue.add(name);
     }
   }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { compare, mergeWalks } from "./graph";
+import { compare, mergeWalks, onlyField } from "./graph";
 import { buildScene } from "./scene";
 
 /** An upstream walk from `start`, over edges written as "from to expression". */
@@ -78,5 +78,18 @@ test("what lies behind a group is counted", () => {
   const scene = buildScene(mergeWalks("t", [walk("t", [...fan, "far f29"])]), "t", {});
   expect([scene.boxes.length, scene.boxes.at(-1).members.length, scene.leftOut]).toEqual([
     8, 14, 1,
+  ]);
+});
+
+test("a field's trace keeps the readers of that field, of what holds it, and of the whole", () => {
+  const down = walk("log", ["log id x", "log idea x", "log user x", "log all x", "idea later x"]);
+  const used = [["$.user.id"], ["$.user.idea"], ["$.user"], [], []];
+  down.lineage.edges.forEach((edge, index) => (edge.fields = used[index]));
+  const graph = mergeWalks("log", [{ ...down, side: "downstream" }]);
+  expect([...onlyField(graph, "log", "$.user[].id").nodes.keys()]).toEqual([
+    "log",
+    "id",
+    "user",
+    "all",
   ]);
 });

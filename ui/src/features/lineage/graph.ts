@@ -71,6 +71,50 @@ function addWalk(graph: Graph, { side, lineage }: Walk, base: number): void {
   graph.incompleteJobs.push(...lineage.incomplete_jobs);
 }
 
+/** What edges that pass `follows` tie to the centre, on either side. */
+export function around(
+  graph: Graph,
+  centre: string,
+  follows: (edge: GraphEdge) => boolean = () => true,
+): Graph {
+  const edges = [...graph.edges.values()].filter(follows);
+  const [reached, taken] = [new Set([centre]), new Set<GraphEdge>()];
+  for (const [side, near, far] of [
+    ["upstream", "to", "from"],
+    ["downstream", "from", "to"],
+  ] as const) {
+    const ways = Map.groupBy(
+      edges.filter(({ sides }) => sides.has(side)),
+      (edge) => edge[near],
+    );
+    const queue = new Set([centre]);
+    for (const name of queue) {
+      reached.add(name);
+      for (const edge of ways.get(name) ?? []) {
+        taken.add(edge);
+        queue.add(edge[far]);
+      }
+    }
+  }
+  return {
+    ...graph,
+    nodes: new Map([...graph.nodes].filter(([name]) => reached.has(name))),
+    edges: new Map([...graph.edges].filter(([, edge]) => taken.has(edge))),
+  };
+}
+
+/** Leaves out the readers of a column that use only other parts of it. */
+export function onlyField(graph: Graph, centre: string, field: string): Graph {
+  const steps = (path: string): string => `${path.replace(/^\$|\[(\d*|\*)\]/g, "")}.`;
+  const overlaps = (other: string): boolean =>
+    steps(other).startsWith(steps(field)) || steps(field).startsWith(steps(other));
+  return around(
+    graph,
+    centre,
+    ({ from, fields }) => from !== centre || !fields.length || fields.some(overlaps),
+  );
+}
+
 export function distinctJobs(jobs: Schemas["JobName"][]): Schemas["JobName"][] {
   return [...new Map(jobs.map((job) => [`${job.project}/${job.name}`, job])).values()];
 }

@@ -70,7 +70,6 @@ export const en = {
   incompleteHint: "Lineage may be missing here. Each job's diagnostics say why.",
   howComputed: "How it is computed",
   howWritten: "Statements behind this edge",
-  togglePanel: "Show or hide the expressions",
   selfRead: "itself",
   style: { value: "Value", condition: "Condition or window", row: "Decides rows" },
   change: { added: "Added since", removed: "Removed since", changed: "Changed" },
@@ -102,6 +101,10 @@ export const en = {
     tags: "Sensitive data",
     runs: "Last run",
   },
+  onlyField: "Only {{field}}",
+  wholeColumn: "Trace the whole column",
+  traceField: "Follow only this part",
+  notCertain: "Not certain",
 };
 
 export const zh: Translation<typeof en> = {
@@ -162,7 +165,6 @@ export const zh: Translation<typeof en> = {
   incompleteHint: "这里的血缘可能不全，原因见各作业的诊断。",
   howComputed: "计算过程",
   howWritten: "产生这条关系的语句",
-  togglePanel: "显示或隐藏表达式",
   selfRead: "自身",
   style: { value: "取值", condition: "条件或窗口", row: "决定行" },
   change: { added: "此后新增", removed: "此后移除", changed: "有变化" },
@@ -189,4 +191,8 @@ export const zh: Translation<typeof en> = {
     tags: "敏感数据",
     runs: "最近运行",
   },
+  onlyField: "仅 {{field}}",
+  wholeColumn: "追溯整个字段",
+  traceField: "只追溯这一部分",
+  notCertain: "不确定",
 };

@@ -229,9 +229,14 @@ function heightOf(box: Box): number {
   return HEAD + rows * ROW + (rows ? 6 : 0) + (hasFilter(box) ? FILTER_HEIGHT : 0);
 }
 
-/** Charts and the like come after the last layer. */
-function stageOf(box: Box): number | undefined {
-  if (box.type !== "dataset") return undefined;
+/** Charts and the like come after the last layer, and a group stands with its siblings. */
+function stageOf(box: Box | undefined, boxes: Box[]): number | undefined {
+  if (box?.type === "group")
+    return stageOf(
+      boxes.find(({ id }) => id === box.after),
+      boxes,
+    );
+  if (box?.type !== "dataset") return undefined;
   if (["cube", "chart", "dashboard"].includes(box.asset.kind)) return LAYERS.length;
   const stage = LAYERS.indexOf(box.asset.layer ?? "");
   return stage < 0 ? undefined : stage;
@@ -248,7 +253,7 @@ export function shapeOf({ boxes, links }: Scene): Shape {
   const port = (name: string, box: string): number =>
     ports.get(name) ?? heightOf(boxes.find(({ id }) => id === box) as Box) - ROW / 2;
   return {
-    boxes: boxes.map((box) => ({ id: box.id, height: heightOf(box), stage: stageOf(box) })),
+    boxes: boxes.map((box) => ({ id: box.id, height: heightOf(box), stage: stageOf(box, boxes) })),
     links: links.map((link) => ({
       id: link.id,
       from: link.fromBox,

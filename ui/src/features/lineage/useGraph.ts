@@ -4,7 +4,7 @@ import { api, ApiError, body, queryClient } from "@/api/client";
 import { assetQuery, type QueryOf } from "@/api/queries";
 import { instant } from "@/app/params";
 
-import { compare, mergeWalks, type Graph, type Walk } from "./graph";
+import { compare, mergeWalks, onlyField, type Graph, type Walk } from "./graph";
 import { depthOf, sidesOf, type Side, type View } from "./view";
 
 /** The most nodes of one walk. Those where it stops can be expanded. */
@@ -48,16 +48,20 @@ async function load(centre: string, view: View, as_of?: string): Promise<Graph> 
 
 /** The view's graph. The one before it stays until it has loaded. */
 export function useGraph(dataset: string, view: View) {
-  const { column, direction, depth, expand, rows, asOf, diff } = view;
+  const { column, field, direction, depth, expand, rows, asOf, diff } = view;
   const centre = column ? `${dataset}.${column}` : dataset;
-  const question = { column, direction, depth, rows, asOf, diff };
+  const question = { column, field, direction, depth, rows, asOf, diff };
   return useQuery({
     queryKey: ["graph", dataset, question, expand],
     queryFn: async () => {
       const then = load(centre, view, instant(asOf));
       const graph =
         asOf && diff ? compare(...(await Promise.all([then, load(centre, view)]))) : await then;
-      return { graph, centre, question: JSON.stringify(question) };
+      return {
+        graph: field ? onlyField(graph, centre, field) : graph,
+        centre,
+        question: JSON.stringify(question),
+      };
     },
     placeholderData: keepPreviousData,
     structuralSharing: false,

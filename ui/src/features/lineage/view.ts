@@ -4,6 +4,8 @@ import { flag, list, moment, oneOf, params, text } from "@/app/params";
 export const readView = params({
   /** The column that is traced. Without one, the graph is of datasets. */
   column: text,
+  /** The part of it that is followed downstream, as a JSON path. */
+  field: text,
   direction: oneOf("upstream", "downstream"),
   depth: oneOf("1", "2", "3", "5", "all"),
   /** Nodes followed one hop further, as `side:name`, in the order in which they were. */
