@@ -30,10 +30,13 @@ export default defineConfig({
         ...names,
         codeSplitting: {
           groups: [
-            { name: "vendor", test: /node_modules/, tags: ["$initial"], priority: 4 },
-            { name: "shell", tags: ["$initial"], priority: 3 },
-            { name: "widgets", test: /node_modules.@mantine/, priority: 2 },
-            { name: "shared", minShareCount: 2, priority: 1 },
+            { name: "vendor", test: /node_modules/, tags: ["$initial"], priority: 5 },
+            { name: "shell", tags: ["$initial"], priority: 4 },
+            { name: "editor", test: /node_modules.(@codemirror|@lezer)/, priority: 2 },
+            { name: "graph", test: /node_modules.(@xyflow|d3-|comlink|zustand)/, priority: 2 },
+            { name: "widgets", test: /node_modules.(@mantine|lucide)/, priority: 2 },
+            // Those that are left out bring large libraries, which the first page does not need.
+            { name: "shared", test: /src.(api|components).(?!Sql|TextDiff|download)/, priority: 1 },
           ],
         },
       },

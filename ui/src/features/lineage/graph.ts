@@ -1,4 +1,5 @@
 import type { Schemas } from "@/api/client";
+import { groupBy } from "@/components/groupBy";
 
 import type { Side } from "./view";
 
@@ -83,7 +84,7 @@ export function around(
     ["upstream", "to", "from"],
     ["downstream", "from", "to"],
   ] as const) {
-    const ways = Map.groupBy(
+    const ways = groupBy(
       edges.filter(({ sides }) => sides.has(side)),
       (edge) => edge[near],
     );

@@ -1,7 +1,7 @@
 import type { Schemas } from "@/api/client";
+import { groupBy } from "@/components/groupBy";
 
 import { distinctJobs, type Graph, type GraphEdge, type GraphNode } from "./graph";
-import { groupBy } from "./layout/shape";
 import type { Side } from "./view";
 
 export interface Impact {

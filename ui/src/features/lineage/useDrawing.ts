@@ -2,9 +2,10 @@ import { wrap, type Remote } from "comlink";
 import { useEffect, useRef, useState } from "react";
 
 import { isFile, LAYERS, type AssetSummary } from "@/api/assets";
+import { groupBy } from "@/components/groupBy";
 
 import type { layOut } from "./layout/layOut";
-import { groupBy, known, leftOf, WIDTH, type Layout } from "./layout/shape";
+import { known, leftOf, WIDTH, type Layout } from "./layout/shape";
 import { shapeOf, type Scene } from "./scene";
 
 export interface Rect {

@@ -1,7 +1,9 @@
 // Orders and places the boxes of each column by the barycentre method, counting from the very
 // rows that links join. Long links take part as lanes, so that they pass between boxes.
+import { groupBy } from "@/components/groupBy";
+
 import { assignRanks } from "./ranks";
-import { GAP, groupBy, known, laneId, mean, type Places, type Shape } from "./shape";
+import { GAP, known, laneId, mean, type Places, type Shape } from "./shape";
 
 const SWEEPS = 12;
 const SMOOTHINGS = 16;

@@ -1,8 +1,9 @@
 // Fits a changed shape around a layout that is on screen. A box that was there moves only when
 // one above it has grown into its place.
+import { groupBy } from "@/components/groupBy";
+
 import {
   GAP,
-  groupBy,
   known,
   laneId,
   mean,

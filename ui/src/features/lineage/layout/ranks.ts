@@ -1,4 +1,6 @@
-import { groupBy, known, type Shape } from "./shape";
+import { groupBy } from "@/components/groupBy";
+
+import { known, type Shape } from "./shape";
 
 /**
  * Gives each box its column. Links run left to right unless they close a cycle, and each layer
