@@ -16,6 +16,8 @@ const PAGES = {
   [`${TABLE}/lineage?table=true`]: "table",
   [`${TABLE}/jobs`]: "table",
   [`${TABLE}/history`]: "table",
+  "/tags": "section",
+  "/glossary": "section",
   "/jobs": "table",
   "/jobs/shop/jobs%2Fdws_to_dwt.sh": "[data-line]",
   "/audit?event=1": "[role=dialog] dl",

@@ -17,15 +17,17 @@ export interface Server {
   token: string;
   /** Submits SQL as a job. */
   submit: (name: string, sql: string) => Promise<void>;
+  /** Calls a path under `/api/v1/`. */
+  send: (method: string, path: string, body: unknown) => Promise<unknown>;
   stop: () => Promise<void>;
 }
 
-async function post(url: string, body: unknown, token?: string) {
+async function send(method: string, url: string, body: unknown, token?: string) {
   const headers = {
     "Content-Type": "application/json",
     ...(token && { Authorization: `Bearer ${token}` }),
   };
-  const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(body) });
+  const response = await fetch(url, { method, headers, body: JSON.stringify(body) });
   if (!response.ok) throw new Error(`${url}: ${await response.text()}`);
   return response.json();
 }
@@ -44,7 +46,7 @@ async function start(command: "demo" | "serve"): Promise<Server> {
   const data = mkdtempSync(join(tmpdir(), "catchment-e2e-"));
   const listen = process.env.CATCHMENT_E2E_LISTEN ?? "127.0.0.1:0";
   const child = spawn(BINARY, [command, "--data", data, "--listen", listen], {
-    env: { ...process.env, CATCHMENT_ADMIN_PASSWORD: PASSWORD },
+    env: { ...process.env, CATCHMENT_ADMIN_PASSWORD: PASSWORD, CATCHMENT_LOG: "warn" },
     stdio: ["ignore", "pipe", "inherit"],
   });
   const api = await new Promise<string>((resolve, reject) => {
@@ -58,11 +60,16 @@ async function start(command: "demo" | "serve"): Promise<Server> {
   });
   const bundle = process.env.CATCHMENT_UI && (await serveBundle(process.env.CATCHMENT_UI, api));
   const url = bundle ? new URL(bundle.resolvedUrls?.local[0] ?? "").origin : api;
-  const { token } = await post(`${url}/api/v1/login`, { username: "admin", password: PASSWORD });
+  const { token } = await send("POST", `${url}/api/v1/login`, {
+    username: "admin",
+    password: PASSWORD,
+  });
   return {
     url,
     token,
-    submit: (name, sql) => post(`${url}/api/v1/jobs`, { project: "tests", name, sql }, token),
+    submit: (name, sql) =>
+      send("POST", `${url}/api/v1/jobs`, { project: "tests", name, sql }, token),
+    send: (method, path, body) => send(method, `${url}/api/v1/${path}`, body, token),
     async stop() {
       if (bundle) await bundle.close();
       child.kill();

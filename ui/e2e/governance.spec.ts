@@ -1,0 +1,78 @@
+import { expect } from "@playwright/test";
+
+import { test } from "./fixtures";
+
+test("defines a tag, sets it on a column, and stops it on an edge", async ({ page, server }) => {
+  await server.submit(
+    "pay.sql",
+    `create table hr.pay (salary int);
+     create table hr.copy as select salary, md5(salary) as digest from hr.pay;`,
+  );
+  await page.goto("/tags");
+  await page.getByRole("button", { name: "New tag" }).click();
+  await page.getByRole("textbox", { name: "Name" }).fill("薪资");
+  await page.getByRole("checkbox", { name: "Sensitive" }).check();
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("row", { name: /^薪资 Sensitive/ })).toBeVisible();
+
+  await page.goto("/assets/hr.pay");
+  await page.getByRole("button", { name: "Add a tag to hr.pay.salary" }).click();
+  await page.getByRole("combobox", { name: "Tag" }).click();
+  await page.getByRole("option", { name: "薪资" }).click();
+  await page.getByRole("button", { name: "Add", exact: true }).click();
+  await expect(page.getByRole("button", { name: "薪资" })).toBeVisible();
+
+  await page.goto("/assets/hr.copy");
+  await expect(page.getByRole("row", { name: /^digest/ })).toContainText("薪资 · hashed");
+  await page.getByRole("button", { name: "薪资", exact: true }).click();
+  await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText([
+    "hr.pay.salary",
+    "hr.copy.salary",
+  ]);
+  await page.getByRole("button", { name: "Overrule" }).click();
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("button", { name: /薪资/ })).toHaveText(["薪资 · hashed"]);
+});
+
+test("edits a table in place, and never overwrites another's edit unnoticed", async ({
+  page,
+  server,
+}) => {
+  await server.submit("stock.sql", "create table hr.stock (units int);");
+  await page.goto("/assets/hr.stock");
+  await page.getByRole("button", { name: "Edit hr.stock" }).click();
+  await page.getByLabel("Owners").fill("analyst，group:supply");
+  await page.getByLabel("Properties").fill("retention = 90 days");
+  await page.getByLabel("Certified").check();
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("definition").filter({ hasText: "supply" })).toContainText("analyst");
+  await expect(page.getByRole("definition").filter({ hasText: "90 days" })).toBeVisible();
+
+  await page.getByRole("button", { name: "Edit units" }).click();
+  await page.getByRole("textbox", { name: "Description" }).fill("mine");
+  await server.send("PATCH", "assets/hr.stock.units", { description: "theirs" });
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("alert")).toBeVisible();
+  await expect(page.getByRole("textbox", { name: "Description" })).toHaveValue("mine");
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await expect(page.getByRole("row", { name: /^units/ })).toContainText("theirs");
+});
+
+test("adds a term to the glossary and binds a column to it", async ({ page, server }) => {
+  await server.submit("staff.sql", "create table hr.staff (fte int);");
+  await page.goto("/glossary");
+  await page.getByRole("button", { name: "New term" }).click();
+  await page.getByRole("textbox", { name: "Name" }).fill("全职人数");
+  await page.getByLabel("Definition").fill("Staff, counted by hours.");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("link", { name: "全职人数" })).toBeVisible();
+
+  await page.goto("/assets/hr.staff");
+  await page.getByRole("button", { name: "Edit fte" }).click();
+  await page.getByRole("combobox", { name: "Terms" }).fill("全职");
+  await page.getByRole("option", { name: "全职人数" }).click();
+  await page.getByRole("textbox", { name: "Description" }).click();
+  await page.getByRole("button", { name: "Save" }).click();
+  await page.getByRole("link", { name: "全职人数" }).click();
+  await expect(page.getByRole("dialog")).toContainText("hr.staff.fte");
+});
