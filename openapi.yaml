@@ -7,6 +7,237 @@ info:
     identifier: Apache-2.0
   version: 0.1.0
 paths:
+  /api/v1/access/batch:
+    post:
+      tags:
+      - access
+      summary: Decides many accesses, and logs the decisions.
+      operationId: check_access_batch
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AccessBatch'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AccessDecisions'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/access/check:
+    post:
+      tags:
+      - access
+      summary: Decides one access, and logs the decision.
+      operationId: check_access
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AccessQuestion'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AccessDecision'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/access/exposure:
+    get:
+      tags:
+      - access
+      summary: Where sensitive data arrives raw, and who can read it there though not at its origin.
+      operationId: exposure_report
+      parameters:
+      - name: tag
+        in: query
+        description: A sensitive tag, with those below it.
+        required: false
+        schema:
+          type: string
+      - name: user
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExposureReport'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+  /api/v1/access/preview:
+    post:
+      tags:
+      - access
+      summary: Which users and jobs a change of policies would cut off. It changes nothing.
+      operationId: preview_policies
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PolicyPreviewRequest'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PolicyPreview'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+  /api/v1/access/readers:
+    get:
+      tags:
+      - access
+      summary: Who can read a column, and each of its copies.
+      operationId: list_readers
+      parameters:
+      - name: asset
+        in: query
+        description: A column, or a dataset.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Readers'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+  /api/v1/access/statement:
+    post:
+      tags:
+      - access
+      summary: Decides all that some SQL reads and writes, and can rewrite it with masks and row filters.
+      operationId: check_statement
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/StatementQuestion'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StatementDecision'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/access/trino-rules:
+    get:
+      tags:
+      - access
+      summary: The rules for Trino's file-based access control. It takes a `trino_rules` token as `?token=`.
+      operationId: trino_rules
+      parameters:
+      - name: catalogs
+        in: query
+        description: |-
+          Trino's catalogs, each with its source unless that is `default`: `hive,shop:mysql`.
+          `hive` unless given.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
   /api/v1/assets:
     get:
       tags:
@@ -454,6 +685,117 @@ paths:
         - steward
         - auditor
         - viewer
+  /api/v1/decisions:
+    get:
+      tags:
+      - audit
+      summary: Lists access decisions and sign-ins.
+      operationId: list_decisions
+      parameters:
+      - name: actor
+        in: query
+        description: Who asked.
+        required: false
+        schema:
+          type: string
+      - name: user
+        in: query
+        description: Whom it was about.
+        required: false
+        schema:
+          type: string
+      - name: asset
+        in: query
+        description: A dataset, which takes in its columns, or a column.
+        required: false
+        schema:
+          type: string
+      - name: action
+        in: query
+        description: A type of access, `statement`, `sign_in` or `expire`.
+        required: false
+        schema:
+          type: string
+      - name: result
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - allowed
+          - denied
+      - name: from
+        in: query
+        description: The first RFC 3339 time to include.
+        required: false
+        schema:
+          type: string
+      - name: to
+        in: query
+        description: The last RFC 3339 time to include.
+        required: false
+        schema:
+          type: string
+      - name: before
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: integer
+          format: int64
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DecisionPage'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - auditor
+  /api/v1/decisions/verify:
+    get:
+      tags:
+      - audit
+      summary: Checks the hash chain of the decision log.
+      operationId: verify_decisions
+      parameters:
+      - name: head
+        in: query
+        description: The `head` of an earlier check. With it, a cut-off or rewritten end is found too.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DecisionChain'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - auditor
   /api/v1/glossary:
     get:
       tags:
@@ -670,6 +1012,88 @@ paths:
       - bearer:
         - admin
         - steward
+  /api/v1/groups:
+    get:
+      tags:
+      - policies
+      summary: Lists the groups that policies can name.
+      operationId: list_groups
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GroupList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+  /api/v1/groups/{name}:
+    put:
+      tags:
+      - policies
+      summary: Sets a group's users.
+      operationId: put_group
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Group'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+    delete:
+      tags:
+      - policies
+      summary: Removes a group.
+      operationId: delete_group
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
   /api/v1/hooks/azkaban:
     get:
       tags:
@@ -1181,6 +1605,23 @@ paths:
         - steward
         - hook
   /api/v1/login:
+    get:
+      tags:
+      - accounts
+      summary: The ways to sign in, beside a password.
+      operationId: sign_in_ways
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SignInWays'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
     post:
       tags:
       - accounts
@@ -1198,6 +1639,52 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Session'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /api/v1/login/oidc:
+    get:
+      tags:
+      - accounts
+      summary: Sends a browser to the OIDC provider.
+      operationId: begin_oidc
+      responses:
+        '303':
+          description: To the provider
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /api/v1/login/oidc/callback:
+    get:
+      tags:
+      - accounts
+      summary: Where the provider sends the browser back to. It goes on to the explorer, with `#token=`.
+      operationId: finish_oidc
+      parameters:
+      - name: code
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: state
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: error
+        in: query
+        required: false
+        schema:
+          type: string
+      responses:
+        '303':
+          description: To the explorer
         default:
           description: An error
           content:
@@ -1260,6 +1747,412 @@ paths:
         - auditor
         - viewer
         - hook
+  /api/v1/policies:
+    get:
+      tags:
+      - policies
+      summary: Lists policies, today's or those of an earlier moment.
+      operationId: list_policies
+      parameters:
+      - name: service
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: q
+        in: query
+        description: Part of a name, a description, a resource, or of a user, group or role in an item.
+        required: false
+        schema:
+          type: string
+      - name: as_of
+        in: query
+        description: A revision or an RFC 3339 time.
+        required: false
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: integer
+          format: int64
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PolicyList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+    post:
+      tags:
+      - policies
+      summary: Adds a policy. One with any part that can't be evaluated is refused.
+      operationId: create_policy
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Policy'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SavedPolicy'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+  /api/v1/policies/changes:
+    get:
+      tags:
+      - policies
+      summary: How policies, services, roles and groups differ between two moments.
+      operationId: policy_changes
+      parameters:
+      - name: from
+        in: query
+        description: A revision or an RFC 3339 time.
+        required: true
+        schema:
+          type: string
+      - name: to
+        in: query
+        description: The same; now unless given.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PolicyChanges'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+  /api/v1/policies/import:
+    post:
+      tags:
+      - policies
+      summary: Loads Ranger's export of policies or of roles, in one revision.
+      operationId: import_policies
+      parameters:
+      - name: skip_refused
+        in: query
+        description: Load the others though some policies are refused. A missing denial allows more.
+        required: false
+        schema:
+          type: boolean
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RangerExport'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Imported'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+  /api/v1/policies/{id}:
+    get:
+      tags:
+      - policies
+      summary: One policy.
+      operationId: get_policy
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Policy'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+    put:
+      tags:
+      - policies
+      summary: Replaces a policy. It is a conflict if `version` is given and is no longer the policy's.
+      operationId: update_policy
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Policy'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SavedPolicy'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+    delete:
+      tags:
+      - policies
+      summary: Removes a policy.
+      operationId: delete_policy
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+  /api/v1/policy-services:
+    get:
+      tags:
+      - policies
+      summary: Lists the services that policies belong to.
+      operationId: list_policy_services
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PolicyServiceList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+  /api/v1/policy-services/{name}:
+    put:
+      tags:
+      - policies
+      summary: Makes or changes a service.
+      operationId: put_policy_service
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PolicyService'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+    delete:
+      tags:
+      - policies
+      summary: Removes a service, with its policies.
+      operationId: delete_policy_service
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+  /api/v1/roles:
+    get:
+      tags:
+      - policies
+      summary: Lists the roles that policies can name.
+      operationId: list_roles
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoleList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+  /api/v1/roles/{name}:
+    put:
+      tags:
+      - policies
+      summary: Sets a role's users, groups and roles.
+      operationId: put_role
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AccessRole'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+    delete:
+      tags:
+      - policies
+      summary: Removes a role that no policy or role names.
+      operationId: delete_role
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
   /api/v1/runs:
     get:
       tags:
@@ -2201,6 +3094,119 @@ paths:
                 $ref: '#/components/schemas/Problem'
 components:
   schemas:
+    AccessBatch:
+      type: object
+      required:
+      - questions
+      properties:
+        questions:
+          type: array
+          items:
+            $ref: '#/components/schemas/AccessQuestion'
+          description: At most 10,000.
+      additionalProperties: false
+    AccessDecision:
+      type: object
+      required:
+      - asset
+      - access
+      - allowed
+      - reason
+      properties:
+        access:
+          type: string
+        allowed:
+          type: boolean
+        asset:
+          type: string
+        mask:
+          oneOf:
+          - $ref: '#/components/schemas/AppliedMask'
+            description: For an allowed `select` of a column.
+          - type: 'null'
+        policy:
+          oneOf:
+          - $ref: '#/components/schemas/PolicyName'
+            description: The one that decided.
+          - type: 'null'
+        reason:
+          type: string
+          description: A sentence.
+        row_filter:
+          oneOf:
+          - $ref: '#/components/schemas/AppliedFilter'
+            description: For an allowed `select` of a table or column.
+          - type: 'null'
+        tag:
+          type:
+          - string
+          - 'null'
+          description: The tag through which the policy applies.
+    AccessDecisions:
+      type: object
+      required:
+      - decisions
+      properties:
+        decisions:
+          type: array
+          items:
+            $ref: '#/components/schemas/AccessDecision'
+          description: In the order of the questions.
+    AccessQuestion:
+      type: object
+      required:
+      - asset
+      properties:
+        access:
+          type:
+          - string
+          - 'null'
+          description: '`select` unless given, or `read` for a path. `_any` asks for anything there or below.'
+        asset:
+          type: string
+          description: A schema, table, column or path. It need not be in the catalog.
+        groups:
+          type: array
+          items:
+            type: string
+          description: Groups that the user has beside those known here.
+        user:
+          type:
+          - string
+          - 'null'
+          description: The caller unless given. Admins, stewards and auditors may ask about others.
+      additionalProperties: false
+    AccessRole:
+      type: object
+      description: A role in the JSON of Apache Ranger.
+      properties:
+        description:
+          type: string
+          default: ''
+        groups:
+          type: array
+          items:
+            $ref: '#/components/schemas/RoleMember'
+          default: []
+        id:
+          type: integer
+          format: int64
+          description: Given by the server.
+          default: 0
+        name:
+          type: string
+          default: ''
+        roles:
+          type: array
+          items:
+            $ref: '#/components/schemas/RoleMember'
+          description: Their members hold this role too.
+          default: []
+        users:
+          type: array
+          items:
+            $ref: '#/components/schemas/RoleMember'
+          default: []
     Account:
       type: object
       description: A user, or an API token as `token:NAME`.
@@ -2212,6 +3218,40 @@ components:
           type: string
         role:
           $ref: '#/components/schemas/Role'
+    AppliedFilter:
+      type: object
+      required:
+      - asset
+      - expression
+      - policy
+      properties:
+        asset:
+          type: string
+          description: The table.
+        expression:
+          type: string
+        policy:
+          $ref: '#/components/schemas/PolicyName'
+    AppliedMask:
+      type: object
+      required:
+      - asset
+      - kind
+      - policy
+      properties:
+        asset:
+          type: string
+          description: The column.
+        expression:
+          type:
+          - string
+          - 'null'
+          description: The SQL of a `CUSTOM` mask, with `{col}` for the column.
+        kind:
+          type: string
+          description: Such as `MASK_HASH`.
+        policy:
+          $ref: '#/components/schemas/PolicyName'
     Asset:
       allOf:
       - $ref: '#/components/schemas/AssetSummary'
@@ -2638,6 +3678,92 @@ components:
           type: string
         username:
           type: string
+    DataReader:
+      type: object
+      required:
+      - user
+      properties:
+        mask:
+          oneOf:
+          - $ref: '#/components/schemas/AppliedMask'
+          - type: 'null'
+        policy:
+          oneOf:
+          - $ref: '#/components/schemas/PolicyName'
+            description: Not set for a superuser.
+          - type: 'null'
+        row_filter:
+          oneOf:
+          - $ref: '#/components/schemas/AppliedFilter'
+          - type: 'null'
+        user:
+          type: string
+          description: '`(anybody else)` stands for the users of whom nothing is known.'
+    DecisionChain:
+      type: object
+      required:
+      - decisions
+      - expired
+      - head
+      properties:
+        decisions:
+          type: integer
+          format: int64
+          description: How many were found whole.
+        expired:
+          type: integer
+          format: int64
+          description: How many have expired.
+        fault:
+          type:
+          - string
+          - 'null'
+          description: The first thing that is wrong.
+        head:
+          type: string
+          description: To be kept elsewhere, and given to a later check.
+    DecisionPage:
+      type: object
+      required:
+      - decisions
+      properties:
+        decisions:
+          type: array
+          items:
+            $ref: '#/components/schemas/LoggedDecision'
+          description: The latest first. A page that took long to search may be short, or empty, and have a `next`.
+        next:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Set if there may be more.
+    Denial:
+      type: object
+      required:
+      - reason
+      properties:
+        access:
+          type:
+          - string
+          - 'null'
+        asset:
+          type:
+          - string
+          - 'null'
+          description: Not set where the statement itself is at fault.
+        policy:
+          oneOf:
+          - $ref: '#/components/schemas/PolicyName'
+          - type: 'null'
+        reason:
+          type: string
+          description: A sentence.
+        through:
+          type:
+          - string
+          - 'null'
+          description: The view or path in the statement through which it reaches the asset.
     Diagnostic:
       type: object
       description: Something that could not be resolved, and where it stands.
@@ -2721,6 +3847,73 @@ components:
         successful:
           type: integer
           minimum: 0
+    ExposedReader:
+      type: object
+      required:
+      - user
+      - at_origin
+      properties:
+        at_origin:
+          $ref: '#/components/schemas/Restriction'
+        origin_policy:
+          oneOf:
+          - $ref: '#/components/schemas/PolicyName'
+            description: The one that restricts the user there. Not set where none allows it.
+          - type: 'null'
+        policy:
+          oneOf:
+          - $ref: '#/components/schemas/PolicyName'
+            description: The one that lets the user read the copy. Not set for a superuser.
+          - type: 'null'
+        user:
+          type: string
+          description: '`(anybody else)` stands for the users of whom nothing is known.'
+    Exposure:
+      type: object
+      description: A place that sensitive data reaches raw, and where some read it who can't at its origin.
+      required:
+      - asset
+      - tag
+      - origin
+      - path
+      - residual
+      - readers
+      properties:
+        asset:
+          type: string
+        origin:
+          type: string
+          description: The first place on the path that policies govern.
+        path:
+          type: array
+          items:
+            type: string
+          description: From where the tag was set to the asset.
+        readers:
+          type: array
+          items:
+            $ref: '#/components/schemas/ExposedReader'
+        residual:
+          type: boolean
+          description: The job that copied it is gone, and the data may remain.
+        tag:
+          type: string
+    ExposureReport:
+      type: object
+      required:
+      - exposures
+      properties:
+        exposures:
+          type: array
+          items:
+            $ref: '#/components/schemas/Exposure'
+          description: In order of asset.
+        next:
+          type:
+          - integer
+          - 'null'
+          description: Set if there are more.
+          minimum: 0
     FailedEvent:
       type: object
       required:
@@ -2784,6 +3977,36 @@ components:
             minimum: 0
           id:
             type: string
+    Group:
+      type: object
+      required:
+      - users
+      properties:
+        claimed_users:
+          type: array
+          items:
+            type: string
+          description: Those whom the identity provider puts in it. It is not written here.
+          uniqueItems: true
+        name:
+          type: string
+          description: Taken from the path when it is written.
+        users:
+          type: array
+          items:
+            type: string
+          description: By the names that engines know them by. They need no account here.
+          uniqueItems: true
+      additionalProperties: false
+    GroupList:
+      type: object
+      required:
+      - groups
+      properties:
+        groups:
+          type: array
+          items:
+            $ref: '#/components/schemas/Group'
     HookReceipt:
       type: object
       description: What a hook's request held. It is on disk.
@@ -2839,6 +4062,35 @@ components:
           description: Where the expression stands, or else the statement.
         statement:
           $ref: '#/components/schemas/StepKind'
+    Imported:
+      type: object
+      required:
+      - policies
+      - roles
+      - services
+      - refused
+      - revision
+      properties:
+        policies:
+          type: integer
+          minimum: 0
+        refused:
+          type: array
+          items:
+            $ref: '#/components/schemas/Refusal'
+        revision:
+          type: integer
+          format: int64
+        roles:
+          type: integer
+          minimum: 0
+        services:
+          type: object
+          description: The service here that each of the export's went to.
+          additionalProperties:
+            type: string
+          propertyNames:
+            type: string
     IssuedToken:
       type: object
       required:
@@ -2851,6 +4103,17 @@ components:
         token:
           type: string
           description: 'Shown only here. Send it as `Authorization: Bearer`.'
+    ItemAccess:
+      type: object
+      required:
+      - type
+      properties:
+        isAllowed:
+          type: boolean
+          description: If false, the item does not speak of this access.
+        type:
+          type: string
+          description: Such as `select`; in a tag policy, `hive:select`.
     JobBatch:
       type: object
       description: Jobs of one project, stored together or not at all.
@@ -2916,6 +4179,27 @@ components:
           - string
           - 'null'
           description: Set if there are more.
+    JobLoss:
+      type: object
+      required:
+      - job
+      - asset
+      - access
+      - effect
+      properties:
+        access:
+          type: string
+        asset:
+          type: string
+        effect:
+          $ref: '#/components/schemas/Restriction'
+        job:
+          $ref: '#/components/schemas/JobName'
+        user:
+          type:
+          - string
+          - 'null'
+          description: That of its last run. If none is known, it is cut off only if it runs as one who loses.
     JobName:
       type: object
       required:
@@ -3234,11 +4518,93 @@ components:
           has_more:
             type: boolean
             description: Whether edges beyond it were left out.
+          hidden:
+            type: boolean
+            description: Set on a placeholder for an asset that is hidden from the caller.
           tags:
             type: array
             items:
               $ref: '#/components/schemas/TagBadge'
             description: A column's tags, or those of a dataset and all its columns.
+    LoggedDecision:
+      type: object
+      required:
+      - number
+      - time
+      - actor
+      - user
+      - action
+      - asset
+      - allowed
+      - reason
+      - is_filtered
+      properties:
+        action:
+          type: string
+        actor:
+          type: string
+        allowed:
+          type: boolean
+        asset:
+          type: string
+          description: Empty for a sign-in.
+        is_filtered:
+          type: boolean
+        mask:
+          type:
+          - string
+          - 'null'
+          description: The kind of mask that was to be applied.
+        number:
+          type: integer
+          format: int64
+          description: They count from 1 and have no gaps.
+        policy_id:
+          type:
+          - integer
+          - 'null'
+          format: int64
+        reason:
+          type: string
+        time:
+          type: string
+          format: date-time
+        user:
+          type: string
+    Loss:
+      type: object
+      description: What one user would lose of one dataset.
+      required:
+      - user
+      - asset
+      - columns
+      - access
+      - effect
+      - recent_queries
+      properties:
+        access:
+          type: string
+          description: '`select` or `update`; for a path, `read` or `write`.'
+        asset:
+          type: string
+        columns:
+          type: array
+          items:
+            type: string
+          description: Empty if it is the whole.
+        effect:
+          $ref: '#/components/schemas/Restriction'
+        policy:
+          oneOf:
+          - $ref: '#/components/schemas/PolicyName'
+            description: Not set where no policy would allow it any more.
+          - type: 'null'
+        recent_queries:
+          type: integer
+          format: int64
+          description: The user's recent queries of the dataset, if they used what is lost.
+        user:
+          type: string
     Mark:
       type: object
       description: A part of a text that matches, in UTF-16 code units.
@@ -3252,6 +4618,23 @@ components:
         start:
           type: integer
           minimum: 0
+    MaskInfo:
+      type: object
+      properties:
+        conditionExpr:
+          type: string
+          description: Must be empty.
+          default: ''
+        dataMaskType:
+          type: string
+          description: |-
+            `MASK`, `MASK_SHOW_LAST_4`, `MASK_SHOW_FIRST_4`, `MASK_HASH`, `MASK_NULL`, `MASK_NONE`,
+            `MASK_DATE_SHOW_YEAR` or `CUSTOM`; in a tag policy, with `hive:` before it.
+          default: ''
+        valueExpr:
+          type: string
+          description: The SQL of a `CUSTOM` mask, with `{col}` for the column.
+          default: ''
     Masking:
       type: string
       description: How much of a source's value can be read from the target, from all of it to the least.
@@ -3328,6 +4711,341 @@ components:
           type: integer
           format: int32
           minimum: 0
+    PlaceReaders:
+      type: object
+      required:
+      - asset
+      - depth
+      - form
+      - is_governed
+      - readers
+      properties:
+        asset:
+          type: string
+        depth:
+          type: integer
+          format: int32
+          description: Hops from the asset asked about.
+        form:
+          $ref: '#/components/schemas/Masking'
+          description: How the values arrive here.
+        is_governed:
+          type: boolean
+          description: False where no service of policies governs it, so that its readers are not known.
+        readers:
+          type: array
+          items:
+            $ref: '#/components/schemas/DataReader'
+    Policy:
+      type: object
+      description: A policy in the JSON of Apache Ranger.
+      properties:
+        additionalResources:
+          type: array
+          items:
+            type: object
+            additionalProperties:
+              $ref: '#/components/schemas/PolicyResource'
+            propertyNames:
+              type: string
+          default: []
+        allowExceptions:
+          type: array
+          items:
+            $ref: '#/components/schemas/PolicyItem'
+          default: []
+        conditions:
+          type: array
+          items:
+            type: object
+          description: Must be empty.
+          default: []
+        dataMaskPolicyItems:
+          type: array
+          items:
+            $ref: '#/components/schemas/PolicyItem'
+          description: The first that fits the user counts.
+          default: []
+        denyExceptions:
+          type: array
+          items:
+            $ref: '#/components/schemas/PolicyItem'
+          default: []
+        denyPolicyItems:
+          type: array
+          items:
+            $ref: '#/components/schemas/PolicyItem'
+          default: []
+        description:
+          type: string
+          default: ''
+        id:
+          type: integer
+          format: int64
+          description: Given by the server.
+          default: 0
+        isAuditEnabled:
+          type: boolean
+          description: For Ranger's plugins. Catchment logs every decision that it makes.
+          default: true
+        isDenyAllElse:
+          type: boolean
+          description: Denies whatever this policy does not allow on its resources.
+          default: false
+        isEnabled:
+          type: boolean
+          default: true
+        name:
+          type: string
+          description: Unique in its service.
+          default: ''
+        policyItems:
+          type: array
+          items:
+            $ref: '#/components/schemas/PolicyItem'
+          description: Who is allowed.
+          default: []
+        policyLabels:
+          type: array
+          items:
+            type: string
+          default: []
+        policyPriority:
+          type: integer
+          format: int32
+          description: 0, or 1 to override the policies that have 0.
+          default: 0
+        policyType:
+          type: integer
+          format: int32
+          description: 0 for access, 1 for masks, 2 for row filters.
+          default: 0
+          minimum: 0
+        resources:
+          type: object
+          description: 'By level: `database`, `table`, `column`, `path`, `tag`…'
+          default: {}
+          additionalProperties:
+            $ref: '#/components/schemas/PolicyResource'
+          propertyNames:
+            type: string
+        rowFilterPolicyItems:
+          type: array
+          items:
+            $ref: '#/components/schemas/PolicyItem'
+          description: The first that fits the user counts.
+          default: []
+        service:
+          type: string
+          default: ''
+        validitySchedules:
+          type: array
+          items:
+            $ref: '#/components/schemas/ValiditySchedule'
+          description: It holds during any of these, or always if there are none.
+          default: []
+        version:
+          type: integer
+          format: int64
+          description: Counts the changes. An update that names an older one is refused; 0 names none.
+          default: 0
+        zoneName:
+          type: string
+          description: Must be empty.
+          default: ''
+    PolicyChange:
+      type: object
+      required:
+      - kind
+      - name
+      properties:
+        after:
+          type:
+          - object
+          - 'null'
+        before:
+          type:
+          - object
+          - 'null'
+        kind:
+          type: string
+          description: '`policy`, `service`, `role`, `group`, or `claim` for the groups that OIDC gives a user.'
+        name:
+          type: string
+    PolicyChanges:
+      type: object
+      required:
+      - changes
+      properties:
+        changes:
+          type: array
+          items:
+            $ref: '#/components/schemas/PolicyChange'
+    PolicyItem:
+      type: object
+      properties:
+        accesses:
+          type: array
+          items:
+            $ref: '#/components/schemas/ItemAccess'
+          default: []
+        conditions:
+          type: array
+          items:
+            type: object
+          description: Must be empty.
+          default: []
+        dataMaskInfo:
+          oneOf:
+          - $ref: '#/components/schemas/MaskInfo'
+          - type: 'null'
+          default: null
+        delegateAdmin:
+          type: boolean
+          description: Kept for Ranger's plugins. It gives no right to change policies here.
+          default: false
+        groups:
+          type: array
+          items:
+            type: string
+          description: Everybody is in `public`.
+          default: []
+        roles:
+          type: array
+          items:
+            type: string
+          default: []
+        rowFilterInfo:
+          oneOf:
+          - $ref: '#/components/schemas/RowFilterInfo'
+          - type: 'null'
+          default: null
+        users:
+          type: array
+          items:
+            type: string
+          description: '`{USER}` is anybody, and `{OWNER}` the resource''s owner.'
+          default: []
+    PolicyList:
+      type: object
+      required:
+      - policies
+      properties:
+        next:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Set if there are more.
+        policies:
+          type: array
+          items:
+            $ref: '#/components/schemas/Policy'
+          description: The oldest first.
+    PolicyName:
+      type: object
+      required:
+      - id
+      - service
+      - name
+      properties:
+        id:
+          type: integer
+          format: int64
+        name:
+          type: string
+        service:
+          type: string
+    PolicyPreview:
+      type: object
+      required:
+      - losses
+      - jobs
+      - truncated
+      properties:
+        jobs:
+          type: array
+          items:
+            $ref: '#/components/schemas/JobLoss'
+        losses:
+          type: array
+          items:
+            $ref: '#/components/schemas/Loss'
+          description: Those of users who have lately used the data come first.
+        truncated:
+          type: boolean
+          description: There were more than 1,000 losses, and the rest and their jobs are left out.
+    PolicyPreviewRequest:
+      type: object
+      properties:
+        delete:
+          type: array
+          items:
+            type: integer
+            format: int64
+          description: Ids.
+        put:
+          type: array
+          items:
+            $ref: '#/components/schemas/Policy'
+          description: Each replaces the policy with its id or else its name, or is new.
+      additionalProperties: false
+    PolicyResource:
+      type: object
+      properties:
+        isExcludes:
+          type: boolean
+          description: Everything but the values.
+          default: false
+        isRecursive:
+          type: boolean
+          description: A path, and all that is below it.
+          default: false
+        values:
+          type: array
+          items:
+            type: string
+          description: They may hold `*`, `?`, `{USER}` and `{OWNER}`.
+          default: []
+    PolicyService:
+      type: object
+      description: A set of policies, as in Ranger. `hive`, `hdfs`, `metadata` and `tags` are there from the start.
+      required:
+      - type
+      properties:
+        configs:
+          type: object
+          description: |-
+            `catchment.source` names the source that it governs. `ranger.plugin.super.users` and
+            `ranger.plugin.super.groups` list who is allowed everything.
+          additionalProperties:
+            type: string
+          propertyNames:
+            type: string
+        description:
+          type: string
+        id:
+          type: integer
+          format: int64
+          description: Given by the server.
+        isEnabled:
+          type: boolean
+        name:
+          type: string
+        tagService:
+          type: string
+          description: 'The service whose tag policies apply here too: `tags` unless given, and none if empty.'
+        type:
+          $ref: '#/components/schemas/ServiceType'
+    PolicyServiceList:
+      type: object
+      required:
+      - services
+      properties:
+        services:
+          type: array
+          items:
+            $ref: '#/components/schemas/PolicyService'
     Problem:
       type: object
       description: An error, as in RFC 9457.
@@ -3418,8 +5136,25 @@ components:
       - azkaban
       - dolphinscheduler
       - trino
+      - trino_rules
       - hive
       - kyuubi
+    RangerExport:
+      type: object
+      description: Ranger's export of policies, or of roles.
+      properties:
+        policies:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Policy'
+        roles:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/AccessRole'
     Reader:
       type: object
       required:
@@ -3442,6 +5177,97 @@ components:
         user:
           type: string
           description: Empty where the engine does not say.
+    Readers:
+      type: object
+      required:
+      - places
+      - complete
+      properties:
+        complete:
+          type: boolean
+          description: False if there may be more copies.
+        places:
+          type: array
+          items:
+            $ref: '#/components/schemas/PlaceReaders'
+          description: The asset, and then up to 1,000 places that its values go to.
+    Recurrence:
+      type: object
+      description: Holds for `interval` after each moment that `schedule` names.
+      properties:
+        interval:
+          $ref: '#/components/schemas/RecurrenceInterval'
+          default:
+            days: 0
+            hours: 0
+            minutes: 0
+        schedule:
+          $ref: '#/components/schemas/RecurrenceSchedule'
+          default:
+            dayOfMonth: ''
+            dayOfWeek: ''
+            hour: ''
+            minute: ''
+            month: ''
+            year: ''
+    RecurrenceInterval:
+      type: object
+      properties:
+        days:
+          type: integer
+          format: int32
+          default: 0
+          minimum: 0
+        hours:
+          type: integer
+          format: int32
+          default: 0
+          minimum: 0
+        minutes:
+          type: integer
+          format: int32
+          default: 0
+          minimum: 0
+    RecurrenceSchedule:
+      type: object
+      description: 'Fields as in cron: `*`, `5`, `1-5`, `0,30`. Sunday is 1. Either of the days suffices.'
+      properties:
+        dayOfMonth:
+          type: string
+          default: ''
+        dayOfWeek:
+          type: string
+          default: ''
+        hour:
+          type: string
+          default: ''
+        minute:
+          type: string
+          default: ''
+        month:
+          type: string
+          default: ''
+        year:
+          type: string
+          default: ''
+    Refusal:
+      type: object
+      description: Why a policy is not loaded.
+      required:
+      - policy
+      - reason
+      properties:
+        policy:
+          type: string
+          description: Its name.
+        reason:
+          type: string
+    Restriction:
+      type: string
+      enum:
+      - denied
+      - masked
+      - filtered
     Role:
       type: string
       enum:
@@ -3450,6 +5276,34 @@ components:
       - auditor
       - viewer
       - hook
+    RoleList:
+      type: object
+      required:
+      - roles
+      properties:
+        roles:
+          type: array
+          items:
+            $ref: '#/components/schemas/AccessRole'
+    RoleMember:
+      type: object
+      required:
+      - name
+      properties:
+        isAdmin:
+          type: boolean
+          description: Kept for Ranger's plugins. It gives no right to change the role here.
+        name:
+          type: string
+    RowFilterInfo:
+      type: object
+      properties:
+        filterExpr:
+          type:
+          - string
+          - 'null'
+          description: A condition in SQL. An empty one exempts the item's users.
+          default: null
     Run:
       allOf:
       - $ref: '#/components/schemas/RunReport'
@@ -3558,6 +5412,17 @@ components:
       - succeeded
       - killed
       - failed
+    SavedPolicy:
+      type: object
+      required:
+      - policy
+      - revision
+      properties:
+        policy:
+          $ref: '#/components/schemas/Policy'
+        revision:
+          type: integer
+          format: int64
     SearchHit:
       allOf:
       - $ref: '#/components/schemas/AssetSummary'
@@ -3611,6 +5476,13 @@ components:
           format: int64
           description: How many datasets match, on all pages.
           minimum: 0
+    ServiceType:
+      type: string
+      enum:
+      - hive
+      - hdfs
+      - metadata
+      - tag
     Session:
       type: object
       required:
@@ -3632,6 +5504,14 @@ components:
       - error
       - warning
       - note
+    SignInWays:
+      type: object
+      required:
+      - oidc
+      properties:
+        oidc:
+          type: boolean
+          description: Whether a browser can be sent to `/api/v1/login/oidc`.
     Source:
       allOf:
       - $ref: '#/components/schemas/SourceSettings'
@@ -3701,6 +5581,72 @@ components:
           items:
             $ref: '#/components/schemas/Count'
           description: Datasets by schema. Those without one, such as paths, have the empty name.
+    StatementDecision:
+      type: object
+      required:
+      - allowed
+      - denials
+      - masks
+      - row_filters
+      properties:
+        allowed:
+          type: boolean
+        denials:
+          type: array
+          items:
+            $ref: '#/components/schemas/Denial'
+        masks:
+          type: array
+          items:
+            $ref: '#/components/schemas/AppliedMask'
+        rewritten:
+          type:
+          - string
+          - 'null'
+          description: Set if it was asked for and the statement is allowed.
+        row_filters:
+          type: array
+          items:
+            $ref: '#/components/schemas/AppliedFilter'
+    StatementQuestion:
+      type: object
+      required:
+      - sql
+      properties:
+        default_schema:
+          type:
+          - string
+          - 'null'
+          description: '`default` unless given.'
+        dialect:
+          type:
+          - string
+          - 'null'
+          description: '`hive` unless given.'
+        draft:
+          type: boolean
+          description: 'For an editor''s hints: it is not logged, and so is nothing to act on and is not rewritten.'
+        groups:
+          type: array
+          items:
+            type: string
+          description: Groups that the user has beside those known here.
+        rewrite:
+          type: boolean
+          description: Also give the SQL with masks and row filters applied, and deny it where they can't be.
+        source:
+          type:
+          - string
+          - 'null'
+          description: '`default` unless given.'
+        sql:
+          type: string
+        user:
+          type:
+          - string
+          - 'null'
+          description: The caller unless given. Admins, stewards and auditors may ask about others.
+      additionalProperties: false
     Statistics:
       type: object
       description: A table's size, as its catalog last gave it. Figures may be the engine's estimates.
@@ -4249,6 +6195,26 @@ components:
         role:
           $ref: '#/components/schemas/Role'
       additionalProperties: false
+    ValiditySchedule:
+      type: object
+      properties:
+        endTime:
+          type: string
+          description: '`yyyy/MM/dd HH:mm:ss`, included.'
+          default: ''
+        recurrences:
+          type: array
+          items:
+            $ref: '#/components/schemas/Recurrence'
+          default: []
+        startTime:
+          type: string
+          description: '`yyyy/MM/dd HH:mm:ss`, included.'
+          default: ''
+        timeZone:
+          type: string
+          description: Such as `Asia/Shanghai`. UTC unless given.
+          default: ''
     Written:
       type: object
       description: The reply to a write. It is on disk, and every later read sees it.

@@ -65,6 +65,37 @@ CREATE TABLE tokens (
     created_at BIGINT NOT NULL
 );
 
+-- Policies, their services, roles and groups, as JSON.
+CREATE TABLE access_documents (
+    id BIGINT NOT NULL,
+    kind TEXT COLLATE "C" NOT NULL,
+    name TEXT COLLATE "C" NOT NULL,
+    body TEXT COLLATE "C" NOT NULL,
+    valid_from BIGINT NOT NULL,
+    valid_to BIGINT
+);
+CREATE UNIQUE INDEX access_documents_by_id ON access_documents (id) WHERE valid_to IS NULL;
+CREATE UNIQUE INDEX access_documents_by_name ON access_documents (kind, name) WHERE valid_to IS NULL;
+CREATE INDEX access_documents_opened ON access_documents (valid_from);
+CREATE INDEX access_documents_closed ON access_documents (valid_to) WHERE valid_to IS NOT NULL;
+
+-- Access decisions and sign-ins, many to a row, in a hash chain of their own.
+CREATE TABLE decision_segments (
+    number BIGINT PRIMARY KEY,
+    count BIGINT NOT NULL,
+    first_time BIGINT NOT NULL,
+    last_time BIGINT NOT NULL,
+    expired TEXT COLLATE "C" NOT NULL,
+    hash TEXT COLLATE "C" NOT NULL,
+    body BYTEA NOT NULL
+);
+
+CREATE TABLE decision_head (
+    id BIGINT PRIMARY KEY,
+    last BIGINT NOT NULL,
+    hash TEXT COLLATE "C" NOT NULL
+);
+
 -- A job's identity, and what lists show of it today. A retired job has no status.
 CREATE TABLE jobs (
     id BIGINT PRIMARY KEY,

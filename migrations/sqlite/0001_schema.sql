@@ -65,6 +65,37 @@ CREATE TABLE tokens (
     created_at INTEGER NOT NULL
 ) STRICT;
 
+-- Policies, their services, roles and groups, as JSON.
+CREATE TABLE access_documents (
+    id INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    body TEXT NOT NULL,
+    valid_from INTEGER NOT NULL,
+    valid_to INTEGER
+) STRICT;
+CREATE UNIQUE INDEX access_documents_by_id ON access_documents (id) WHERE valid_to IS NULL;
+CREATE UNIQUE INDEX access_documents_by_name ON access_documents (kind, name) WHERE valid_to IS NULL;
+CREATE INDEX access_documents_opened ON access_documents (valid_from);
+CREATE INDEX access_documents_closed ON access_documents (valid_to) WHERE valid_to IS NOT NULL;
+
+-- Access decisions and sign-ins, many to a row, in a hash chain of their own.
+CREATE TABLE decision_segments (
+    number INTEGER PRIMARY KEY,
+    count INTEGER NOT NULL,
+    first_time INTEGER NOT NULL,
+    last_time INTEGER NOT NULL,
+    expired TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    body BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE decision_head (
+    id INTEGER PRIMARY KEY,
+    last INTEGER NOT NULL,
+    hash TEXT NOT NULL
+) STRICT;
+
 -- A job's identity, and what lists show of it today. A retired job has no status.
 CREATE TABLE jobs (
     id INTEGER PRIMARY KEY,

@@ -31,7 +31,11 @@ fn only_health_and_signing_in_are_open() {
             .filter(is_open)
             .map(|route| route.1)
             .collect();
-        assert_eq!(open, ["/api/v1/login", "/healthz", "/readyz"]);
+        let login = "/api/v1/login";
+        assert_eq!(
+            open,
+            [login, login, "/api/v1/login/oidc", "/healthz", "/readyz"]
+        );
     }
 }
 

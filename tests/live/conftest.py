@@ -12,7 +12,13 @@ from processes import run, serving, wait_for
 
 
 @pytest.fixture
-def server(tmp_path):
+def server_settings():
+    """Environment variables. A module overrides this to add its own."""
+    return {}
+
+
+@pytest.fixture
+def server(tmp_path, server_settings):
     folder, secrets = tmp_path / "server", tmp_path / "secrets"
     folder.mkdir()
     secrets.mkdir()
@@ -22,6 +28,7 @@ def server(tmp_path):
         "CATCHMENT_SECRET_IN_VARIABLE": DATABASE_PASSWORD,
         "CATCHMENT_SECRET_WRONG": "wrong",
         "CATCHMENT_SECRETS": str(secrets),
+        **server_settings,
     }
     command = [os.environ["CATCHMENT_BINARY"], "serve", "--data", "data"]
     with serving([*command, "--listen", f"127.0.0.1:{PORT}"], PORT, folder, env=environment):

@@ -66,6 +66,14 @@ trino)
     needs_metastore
     needs_trino
     ;;
+policies)
+    tests=(test_ranger_client.py test_oidc.py)
+    python_environment tests apache-ranger==0.0.12 oidc-provider-mock==0.4.8
+    ;;
+trino-rules)
+    tests=(test_trino_rules.py)
+    needs_trino
+    ;;
 pipelines)
     tests=(test_pipelines.py)
     needs_postgres

@@ -56,6 +56,9 @@ pub struct LineageNode {
     pub depth: i32,
     /// Whether edges beyond it were left out.
     pub has_more: bool,
+    /// Set on a placeholder for an asset that is hidden from the caller.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
     /// A column's tags, or those of a dataset and all its columns.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<TagBadge>,

@@ -1,6 +1,7 @@
 //! The requests and replies of the REST API. `openapi.yaml` is generated from them, so their
 //! comments are its descriptions.
 
+mod access;
 mod accounts;
 mod assets;
 mod audit;
@@ -8,7 +9,9 @@ mod glossary;
 mod impact;
 mod jobs;
 mod lineage;
+mod policies;
 mod profiles;
+mod reports;
 mod runs;
 mod sources;
 mod tags;
@@ -16,6 +19,7 @@ mod tags;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use access::*;
 pub use accounts::*;
 pub use assets::*;
 pub use audit::*;
@@ -23,7 +27,9 @@ pub use glossary::*;
 pub use impact::*;
 pub use jobs::*;
 pub use lineage::*;
+pub use policies::*;
 pub use profiles::*;
+pub use reports::*;
 pub use runs::*;
 pub use sources::*;
 pub use tags::*;

@@ -161,6 +161,8 @@ pub enum Purpose {
     Azkaban,
     Dolphinscheduler,
     Trino,
+    /// Reading the access rules, where `trino` is for reporting queries.
+    TrinoRules,
     Hive,
     Kyuubi,
 }

@@ -11,6 +11,7 @@ mod ingest;
 mod lint;
 mod logging;
 mod order;
+mod policy;
 mod print;
 mod review;
 #[cfg(unix)]
@@ -57,6 +58,9 @@ enum Command {
     /// Runs a command, reports the run, and exits as the command did.
     #[cfg(unix)]
     Run(run::Args),
+    /// Works with access policies.
+    #[command(subcommand)]
+    Policy(policy::Command),
 }
 
 impl Command {
@@ -73,6 +77,7 @@ impl Command {
             Self::Review(args) => review::run(&args),
             #[cfg(unix)]
             Self::Run(args) => run::run(args),
+            Self::Policy(command) => policy::run(command),
         }
     }
 }

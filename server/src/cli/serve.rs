@@ -16,7 +16,7 @@ use super::logging::Logging;
 use super::storage::Storage;
 use crate::http::{self, Limits, Load, connections};
 use crate::secret::random_hex;
-use crate::service::{ADMIN, Service};
+use crate::service::{ADMIN, AccessSettings, Service};
 
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:8080";
 const PASSWORD_VARIABLE: &str = "CATCHMENT_ADMIN_PASSWORD";
@@ -53,6 +53,8 @@ pub struct Args {
     logging: Logging,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    access: AccessSettings,
 }
 
 impl Args {
@@ -92,6 +94,7 @@ pub fn serve(
         let url = url_of(address, tls.is_some());
         let load = Arc::new(Load::new(args.limits));
         let service = Service::start(&args.storage.data, args.storage.database.as_deref()).await?;
+        service.configure_access(args.access).await?;
         set_up_admin(&service, args.reset_admin).await?;
 
         let (stop, stopped) = oneshot::channel::<()>();

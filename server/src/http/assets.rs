@@ -4,13 +4,16 @@ use axum::extract::State;
 use super::extract::{Json, Path, Query};
 use crate::api::*;
 use crate::error::Result;
-use crate::service::Service;
+use crate::service::{Service, Sight};
 
 /// The whole catalog in figures, with its sources, schemas and layers.
 #[utoipa::path(get, path = "/api/v1/summary", tag = "assets",
     responses((status = OK, body = Summary)))]
-pub async fn summary(State(service): State<Service>) -> Result<Json<Summary>> {
-    service.summary().await.map(Json)
+pub async fn summary(
+    State(service): State<Service>,
+    Extension(sight): Extension<Sight>,
+) -> Result<Json<Summary>> {
+    service.summary(&sight).await.map(Json)
 }
 
 /// Finds datasets by their names and comments, and by those of their columns.
@@ -29,9 +32,10 @@ pub async fn search(
     responses((status = OK, body = AssetList)))]
 pub async fn list_assets(
     State(service): State<Service>,
+    Extension(sight): Extension<Sight>,
     Query(query): Query<BrowseQuery>,
 ) -> Result<Json<AssetList>> {
-    service.browse(query).await.map(Json)
+    service.browse(&sight, query).await.map(Json)
 }
 
 /// A dataset or column, with the jobs that define, write and read it.

@@ -1,5 +1,6 @@
 //! The HTTP server. A handler only translates: it calls one use case of the service.
 
+mod access;
 mod accounts;
 mod admission;
 mod assets;
@@ -9,12 +10,16 @@ mod extract;
 mod freshness;
 mod glossary;
 mod health;
+mod hiding;
 mod hooks;
 mod jobs;
 mod load;
 mod metrics;
 mod observe;
+mod oidc;
+mod policies;
 mod problem;
+mod ranger;
 mod routes;
 mod runs;
 mod sources;
@@ -52,6 +57,9 @@ fn all_routes() -> Routes {
         .open(routes!(health::ready))
         .allow(Read, routes!(metrics::metrics))
         .open(routes!(accounts::login))
+        .open(routes!(oidc::sign_in_ways))
+        .open(routes!(oidc::begin_oidc))
+        .open(routes!(oidc::finish_oidc))
         .allow(SignedIn, routes!(accounts::me))
         .allow(SignedIn, routes!(accounts::change_password))
         .allow(Administer, routes!(accounts::list_users))
@@ -92,6 +100,35 @@ fn all_routes() -> Routes {
         .allow_up_to(JOBS_BODY_LIMIT, Report, routes!(jobs::submit_job))
         .allow_up_to(JOBS_BODY_LIMIT, Report, routes!(jobs::submit_batch))
         .allow(Edit, routes!(jobs::retire_job))
+        .allow(Inspect, routes!(policies::list_policies))
+        .allow(Inspect, routes!(policies::policy_changes))
+        .allow(Inspect, routes!(policies::get_policy))
+        .allow(Administer, routes!(policies::create_policy))
+        .allow(Administer, routes!(policies::update_policy))
+        .allow(Administer, routes!(policies::delete_policy))
+        .allow_up_to(
+            JOBS_BODY_LIMIT,
+            Administer,
+            routes!(policies::import_policies),
+        )
+        .allow(Inspect, routes!(policies::list_policy_services))
+        .allow(Administer, routes!(policies::put_policy_service))
+        .allow(Administer, routes!(policies::delete_policy_service))
+        .allow(Inspect, routes!(policies::list_groups))
+        .allow(Administer, routes!(policies::put_group))
+        .allow(Administer, routes!(policies::delete_group))
+        .allow(Inspect, routes!(policies::list_roles))
+        .allow(Administer, routes!(policies::put_role))
+        .allow(Administer, routes!(policies::delete_role))
+        .allow(Read, routes!(access::check_access))
+        .allow(Read, routes!(access::check_access_batch))
+        .allow(Read, routes!(access::check_statement))
+        .allow(Inspect, routes!(access::exposure_report))
+        .allow(Inspect, routes!(access::list_readers))
+        .allow(Inspect, routes!(access::preview_policies))
+        .allow_or_url(Purpose::TrinoRules, Inspect, routes!(access::trino_rules))
+        .allow(Audit, routes!(access::list_decisions))
+        .allow(Audit, routes!(access::verify_decisions))
         .allow(Audit, routes!(audit::list_events))
         .allow(Administer, routes!(url_tokens::create_url_token))
         .allow(Administer, routes!(sources::list_sources))
@@ -127,6 +164,7 @@ pub fn router(service: Service, load: Arc<Load>) -> Router {
     all_routes()
         .finish()
         .0
+        .merge(ranger::router())
         .fallback(ui::file)
         .method_not_allowed_fallback(problem::method_not_allowed)
         .layer(axum::Extension(service.clone()))

@@ -5,14 +5,15 @@ use axum::http::{HeaderMap, header};
 use axum::middleware::{self, Next};
 use axum::response::Response;
 use axum::{Extension, Router};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use utoipa::OpenApi;
 use utoipa::openapi::path::{Operation, Paths};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
 use utoipa::openapi::{Content, Ref, ResponseBuilder};
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter, UtoipaMethodRouterExt};
 
-use super::url_tokens;
-use crate::api::{Account, Problem, Purpose};
+use super::{hiding, url_tokens};
+use crate::api::{Account, Credentials, Problem, Purpose};
 use crate::error::{Error, Result};
 use crate::service::{Permission, Service};
 
@@ -46,7 +47,8 @@ impl Routes {
     }
 
     /// Adds a route for the roles that have `permission`. It is checked before the body is read,
-    /// and the handler can take the caller as `Extension<Account>`.
+    /// and the handler can take the caller as `Extension<Account>`. Assets that are hidden from
+    /// the caller are taken out of its reply; to count without them, it takes `Extension<Sight>`.
     pub fn allow(self, permission: Permission, route: Route) -> Self {
         self.open(Self::guarded(permission, route))
     }
@@ -54,9 +56,14 @@ impl Routes {
     /// Adds a route for reports, which also takes a token of this purpose as `?token=`.
     pub fn hook(self, purpose: Purpose, route: Route) -> Self {
         let route = route.layer(DefaultBodyLimit::max(super::JOBS_BODY_LIMIT));
+        self.allow_or_url(purpose, Permission::Report, route)
+    }
+
+    /// Like [`Self::allow`], and also for whoever has a token of this purpose as `?token=`.
+    pub fn allow_or_url(self, purpose: Purpose, permission: Permission, route: Route) -> Self {
         let sign_in =
             move |service, request, next| url_tokens::sign_in(purpose, service, request, next);
-        let route = Self::guarded(Permission::Report, route);
+        let route = Self::guarded(permission, route);
         self.open(route.map(|methods| methods.route_layer(middleware::from_fn(sign_in))))
     }
 
@@ -105,11 +112,34 @@ async fn guard(
 ) -> Result<Response> {
     let caller = match request.extensions_mut().remove::<Account>() {
         Some(by_url) => by_url,
-        None => service.authenticate(bearer(request.headers())?).await?,
+        None => {
+            let caller = service.authenticate(bearer(request.headers())?).await?;
+            permission.require(&caller).map(|()| caller)?
+        }
     };
-    permission.require(&caller)?;
+    let sight = service.sight(&caller).await?;
     request.extensions_mut().insert(caller);
-    Ok(next.run(request).await)
+    request.extensions_mut().insert(sight.clone());
+    hiding::run(sight, request, next).await
+}
+
+/// The caller on Atlas's and Ranger's paths, which also take Basic authentication.
+pub async fn foreign_caller(service: &Service, headers: &HeaderMap) -> Result<Account> {
+    let value = headers.get(header::AUTHORIZATION);
+    let parts = value.and_then(|value| value.to_str().ok()?.split_once(' '));
+    let Some((_, encoded)) = parts.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("basic"))
+    else {
+        return service.authenticate(bearer(headers)?).await;
+    };
+    let decoded = BASE64_STANDARD.decode(encoded.trim()).unwrap_or_default();
+    let text = String::from_utf8_lossy(&decoded);
+    let (username, password) = text.split_once(':').ok_or_else(|| {
+        Error::Unauthenticated("Basic authentication takes `name:password` in Base64".into())
+    })?;
+    let (username, password) = (username.into(), password.into());
+    service
+        .authenticate_basic(Credentials { username, password })
+        .await
 }
 
 fn bearer(headers: &HeaderMap) -> Result<&str> {

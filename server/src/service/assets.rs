@@ -3,7 +3,7 @@
 use catchment_model::{Column, Definition};
 
 use super::governance::Governance;
-use super::{MAX_PAGE, Service, check_name, end_page, page_size};
+use super::{MAX_PAGE, Service, Sight, check_name, end_page, page_size};
 use crate::api::*;
 use crate::error::{Error, Result};
 use crate::store::assets::{self, AssetRow};
@@ -142,9 +142,10 @@ impl Service {
         Ok(asset)
     }
 
-    pub async fn browse(&self, query: BrowseQuery) -> Result<AssetList> {
+    pub async fn browse(&self, sight: &Sight, query: BrowseQuery) -> Result<AssetList> {
         let size = page_size(query.limit)?;
-        let mut rows = assets::browse(&mut self.store.read(), &query, size + 1).await?;
+        let mut rows =
+            assets::browse(&mut self.store.read(), &query, sight.hidden(), size + 1).await?;
         Ok(AssetList {
             next: end_page(&mut rows, size).map(|last| last.name.clone()),
             assets: rows.iter().map(AssetRow::summary).collect(),

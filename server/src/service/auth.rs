@@ -22,7 +22,7 @@ use crate::store::accounts::{self, UserRow};
 
 /// Tells API tokens from sessions, and lets secret scanners find them.
 pub const TOKEN_PREFIX: &str = "cmt_";
-const SESSION_LENGTH: SignedDuration = SignedDuration::from_hours(12);
+pub const SESSION_LENGTH: SignedDuration = SignedDuration::from_hours(12);
 const MIN_PASSWORD_CHARS: usize = 8;
 const MAX_FAILURES_A_MINUTE: u32 = 20;
 /// Each takes 19 MiB and a core.
@@ -88,8 +88,10 @@ pub fn token_hash(token: &str) -> String {
 
 impl Service {
     pub async fn sign_in(&self, credentials: Credentials) -> Result<Session> {
-        let user = self.check_password(credentials).await?;
-        self.auth.session(&user)
+        let name = credentials.username.clone();
+        let user = self.check_password(credentials).await;
+        self.auth
+            .session(&self.log_sign_in(&name, "by password", user)?)
     }
 
     /// A session without a password, for commands that run in the server's own process.
@@ -105,6 +107,9 @@ impl Service {
         let find =
             async || Ok::<_, Error>(self.auth.find(token, &*self.projections.accounts().await?));
         if let Some(account) = find().await? {
+            return Ok(account);
+        }
+        if let Some(account) = self.authenticate_oidc(token).await? {
             return Ok(account);
         }
         // Another replica may have issued it a moment ago.
@@ -193,7 +198,7 @@ impl Auth {
     }
 
     /// Adds to a name's failures, and refuses if it has had too many.
-    fn count_failures(&self, name: &str, more: u32) -> Result<()> {
+    pub(super) fn count_failures(&self, name: &str, more: u32) -> Result<()> {
         let mut failures = self.failures.lock();
         if failures.since.elapsed() > Duration::from_secs(60) {
             (failures.since, failures.counts) = (Instant::now(), HashMap::new());

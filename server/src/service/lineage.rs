@@ -195,6 +195,7 @@ fn nodes(walk: &Walk, datasets: &HashMap<Name, Arc<Dataset>>) -> Result<Vec<Line
             asset,
             depth: node.depth,
             has_more: node.has_more,
+            hidden: false,
             tags: Vec::new(),
         })
     };

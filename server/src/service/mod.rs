@@ -3,10 +3,12 @@
 //! A read takes a revision and asks the store, the graph or the index. A write makes a [`Change`]
 //! and hands it to [`Service::write`].
 
+mod access;
 mod accounts;
 mod assets;
 mod audit;
 mod auth;
+mod basic;
 mod catalog;
 mod details;
 pub mod governance;
@@ -38,6 +40,7 @@ use crate::api::Account;
 use crate::error::{Error, Result};
 use crate::store::Store;
 use crate::store::log::{self, Topic};
+pub use access::{AccessEdit, AccessSettings, Rulebook, Saving, Sight};
 pub use accounts::ADMIN;
 pub use permission::Permission;
 use write::{Change, Receipt};
@@ -55,6 +58,8 @@ pub struct Parts {
     indexer: Arc<indexer::Indexer>,
     writer: write::Writer,
     auth: auth::Auth,
+    passwords: basic::Remembered,
+    access: access::Parts,
     summary: summary::Cache,
     intake: intake::Intake,
     aliases: sources::AliasCache,
@@ -86,6 +91,8 @@ impl Service {
             indexer: indexer::Indexer::start(&index_folder, store.clone(), &projections)?,
             writer: write::Writer::start(store.clone(), projections.clone())?,
             auth: auth::Auth::new(&identity.session_key)?,
+            passwords: basic::Remembered::default(),
+            access: access::Parts::default(),
             summary: summary::Cache::default(),
             intake,
             aliases: sources::AliasCache::default(),
@@ -97,6 +104,7 @@ impl Service {
             store,
             projections,
         }));
+        tokio::spawn(service.clone().keep_flushing_decisions());
         tokio::spawn(service.clone().reanalyze_old_jobs());
         tokio::spawn(service.clone().run_schedule());
         tokio::spawn(service.clone().run_intake(reports));
@@ -120,6 +128,9 @@ impl Service {
     }
 
     pub async fn close(&self) {
+        if let Err(error) = self.flush_decisions().await {
+            tracing::error!(%error, "cannot write the last decisions");
+        }
         self.store.close().await;
     }
 

@@ -8,6 +8,8 @@ pub enum Permission {
     Read,
     Report,
     Edit,
+    /// Reading policies, and asking about other users' access.
+    Inspect,
     Audit,
     Administer,
 }
@@ -20,6 +22,7 @@ impl Permission {
             Self::Read => &[Admin, Steward, Auditor, Viewer],
             Self::Report => &[Admin, Steward, Hook],
             Self::Edit => &[Admin, Steward],
+            Self::Inspect => &[Admin, Steward, Auditor],
             Self::Audit => &[Admin, Auditor],
             Self::Administer => &[Admin],
         }

@@ -9,6 +9,7 @@ use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
+use super::access::Rulebook;
 use super::auth::Accounts;
 use super::governance::{self, Governance};
 use crate::api::Revision;
@@ -28,6 +29,7 @@ pub struct Projections {
     graph: RwLock<Topology>,
     governance: RwLock<Governance>,
     accounts: RwLock<Arc<Accounts>>,
+    rulebook: RwLock<Arc<Rulebook>>,
     progress: watch::Sender<Progress>,
     last_heard: Mutex<Instant>,
     /// Held while following. It is true once the database was seen to go back.
@@ -56,6 +58,7 @@ impl Projections {
             graph: RwLock::default(),
             governance: RwLock::default(),
             accounts: RwLock::default(),
+            rulebook: RwLock::default(),
             progress: watch::Sender::default(),
             last_heard: Mutex::new(Instant::now()),
             following: tokio::sync::Mutex::default(),
@@ -84,6 +87,10 @@ impl Projections {
 
     pub fn governance(&self) -> RwLockReadGuard<'_, Governance> {
         self.governance.read()
+    }
+
+    pub fn rulebook(&self) -> Arc<Rulebook> {
+        self.rulebook.read().clone()
     }
 
     /// Fails if the database has not been heard from for a while.
@@ -130,6 +137,10 @@ impl Projections {
         if head > progress.revision {
             for (topic, last) in log::topics(&mut db, progress.revision, head).await? {
                 match topic {
+                    Topic::Access => {
+                        let rulebook = self.rulebook().advanced(&mut db, last).await?;
+                        *self.rulebook.write() = Arc::new(rulebook);
+                    }
                     Topic::Accounts => {
                         let accounts = Accounts::load(&mut db).await?;
                         *self.accounts.write() = Arc::new(accounts);

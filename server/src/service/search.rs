@@ -25,9 +25,12 @@ impl Service {
         let filters = facets([kind, query.source, query.schema, query.layer]);
         self.indexer.wait_for(caller).await?;
         let indexer = self.indexer.clone();
+        let sight = self.sight(caller).await?;
         let search = move || {
+            let is_visible = |id| sight.sees_id(id as i64);
             indexer.index.search(&Query {
                 filters: &filters,
+                is_visible: (!sight.sees_all()).then_some(&is_visible),
                 facets: &FACETS,
                 offset: offset as usize,
                 limit,

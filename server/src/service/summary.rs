@@ -2,23 +2,26 @@
 
 use std::collections::BTreeMap;
 
-use super::Service;
 use super::catalog::LAYERS;
+use super::{Service, Sight};
 use crate::api::*;
 use crate::error::Result;
-use crate::store::{assets, jobs};
+use crate::store::{assets, flows, jobs};
 
 /// Counting reads every asset, so it is done once for each state of the catalog.
 #[derive(Default)]
 pub struct Cache(tokio::sync::Mutex<Option<Summary>>);
 
 impl Service {
-    pub async fn summary(&self) -> Result<Summary> {
+    pub async fn summary(&self, sight: &Sight) -> Result<Summary> {
+        if !sight.hidden().is_empty() {
+            return self.count(sight.hidden()).await;
+        }
         let progress = self.projections.progress();
         let mut cache = self.summary.0.lock().await;
         let summary = match cache.take().filter(|old| old.revision >= progress.catalog) {
             Some(summary) => summary,
-            None => self.count().await?,
+            None => self.count(&[]).await?,
         };
         Ok(Summary {
             revision: progress.revision,
@@ -26,12 +29,19 @@ impl Service {
         })
     }
 
-    async fn count(&self) -> Result<Summary> {
+    async fn count(&self, hidden: &[String]) -> Result<Summary> {
         let (revision, mut db) = (self.projections.revision(), self.store.read());
         let (assets, jobs) = (
-            assets::counts(&mut db).await?,
+            assets::counts(&mut db, hidden).await?,
             jobs::counts(&mut db, None).await?,
         );
+
+        let mut unseen = catchment_graph::Graph::default();
+        if !hidden.is_empty() {
+            let mut flows = flows::into(&mut db, hidden, revision).await?;
+            flows.extend(flows::out_of(&mut db, hidden, revision).await?);
+            flows.iter().try_for_each(|flow| flow.add_to(&mut unseen))?;
+        }
 
         let mut layers = tally(
             assets
@@ -57,7 +67,12 @@ impl Service {
             revision,
             datasets: assets.iter().map(|asset| asset.datasets).sum(),
             columns: assets.iter().map(|asset| asset.columns).sum(),
-            column_edges: self.projections.topology().graph.value_link_count() as i64,
+            column_edges: self
+                .projections
+                .topology()
+                .graph
+                .value_link_count()
+                .saturating_sub(unseen.value_link_count()) as i64,
             jobs: JobCounts {
                 complete: with_status(JobStatus::Complete),
                 partial: with_status(JobStatus::Partial),

@@ -90,12 +90,18 @@ pub async fn free_ids(db: &mut Db, names: &[String]) -> Result<Vec<(String, i64)
 }
 
 /// Today's, in order of name.
-pub async fn browse(db: &mut Db, query: &BrowseQuery, limit: usize) -> Result<Vec<AssetRow>> {
+pub async fn browse(
+    db: &mut Db,
+    query: &BrowseQuery,
+    hidden: &[String],
+    limit: usize,
+) -> Result<Vec<AssetRow>> {
     sql("SELECT * FROM assets WHERE valid_to IS NULL")
         .and_if("source =", query.source.as_ref())
         .and_if("schema_name =", query.schema.as_ref())
         .and_if("layer =", query.layer.as_ref())
         .and_if("kind =", query.kind)
+        .except("name", hidden)
         .and_if("name >", query.after.as_ref())
         .first(limit, "name")
         .all(db)
@@ -117,12 +123,13 @@ pub struct AssetCount {
     pub columns: i64,
 }
 
-pub async fn counts(db: &mut Db) -> Result<Vec<AssetCount>> {
+pub async fn counts(db: &mut Db, hidden: &[String]) -> Result<Vec<AssetCount>> {
     sql(
         "SELECT source, schema_name, layer, kind, COUNT(*) AS datasets, \
-        CAST(SUM(column_count) AS BIGINT) AS columns FROM assets WHERE valid_to IS NULL \
-        GROUP BY schema_name, source, layer, kind",
+        CAST(SUM(column_count) AS BIGINT) AS columns FROM assets WHERE valid_to IS NULL",
     )
+    .except("name", hidden)
+    .push(" GROUP BY schema_name, source, layer, kind")
     .all(db)
     .await
 }

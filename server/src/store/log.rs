@@ -13,6 +13,7 @@ use crate::secret::random_hex;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Topic {
+    Access,
     Accounts,
     Catalog,
     Runs,

@@ -1,12 +1,14 @@
 //! The database, which is the truth. A module holds the queries of one group of tables, each
 //! written once for SQLite and PostgreSQL with [`sql`].
 
+pub mod access;
 pub mod accounts;
 pub mod assets;
 pub mod backup;
 pub mod blob;
 pub mod claims;
 pub mod curation;
+pub mod decisions;
 pub mod events;
 pub mod flows;
 pub mod jobs;
@@ -185,6 +187,7 @@ macro_rules! stored_as_text {
 }
 
 stored_as_text!(
+    access::Kind,
     crate::api::AssetKind,
     crate::api::JobStatus,
     crate::api::Purpose,

@@ -144,6 +144,14 @@ impl Sql {
             .push_each("))", ")")
     }
 
+    /// Leaves out the rows whose `column` is one of the names.
+    pub fn except(self, column: &'static str, names: &[String]) -> Self {
+        match names {
+            [] => self,
+            _ => self.push(" AND NOT ").push(column).among(names),
+        }
+    }
+
     /// Keeps the facts that held at `revision`. The `+` keeps planners off `valid_from`'s index.
     pub fn held_at(self, revision: Revision) -> Self {
         self.and("+valid_from <=", revision)

@@ -263,7 +263,8 @@ impl Accesses {
         ))
     }
 
-    fn quoted(&self, name: &str) -> String {
+    /// A column's name as the script's dialect quotes it.
+    pub fn quoted(&self, name: &str) -> String {
         let uses_backticks = self.dialect.has_double_quoted_strings()
             || matches!(self.dialect, Dialect::Flink | Dialect::ClickHouse);
         let quote = if uses_backticks { "`" } else { "\"" };

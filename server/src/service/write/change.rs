@@ -2,6 +2,7 @@ use super::Commit;
 use crate::api::RunReport;
 use crate::error::Result;
 use crate::service::Permission;
+use crate::service::access::AccessEdit;
 use crate::service::accounts::AccountChange;
 use crate::service::catalog::{Edit, Edits, Plan};
 use crate::service::governance::Curation;
@@ -12,6 +13,7 @@ use crate::store::log::Topic;
 /// Everything that can be changed. A new kind of change is a variant here, and an `apply` beside
 /// its use case that checks what it relies on, writes its rows and records its events.
 pub enum Change {
+    Access(Vec<AccessEdit>),
     Accounts(AccountChange),
     Curation(Curation),
     Jobs(Edits),
@@ -22,6 +24,7 @@ pub enum Change {
 impl Change {
     pub fn permission(&self) -> Permission {
         match self {
+            Self::Access(_) => Permission::Administer,
             Self::Accounts(AccountChange::SetOwnPassword { .. }) => Permission::SignedIn,
             Self::Accounts(_) => Permission::Administer,
             Self::Curation(_) => Permission::Edit,
@@ -36,6 +39,7 @@ impl Change {
 
     pub fn topic(&self) -> Topic {
         match self {
+            Self::Access(_) => Topic::Access,
             Self::Accounts(_) => Topic::Accounts,
             Self::Curation(_) => Topic::Catalog,
             Self::Jobs(_) => Topic::Catalog,
@@ -56,6 +60,7 @@ impl Change {
     /// `plan` is the analysis of [`Self::edits`].
     pub(super) async fn apply(&self, commit: &mut Commit, plan: Plan) -> Result<()> {
         match self {
+            Self::Access(edits) => AccessEdit::apply_all(edits, commit).await,
             Self::Accounts(change) => change.apply(commit).await,
             Self::Curation(curation) => curation.apply(commit).await,
             Self::Jobs(_) => plan.apply(commit).await,

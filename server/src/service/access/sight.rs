@@ -1,0 +1,223 @@
+//! What of the catalog is hidden from a user. All is shown unless a policy of the `metadata`
+//! service denies `see`, and admins see everything.
+
+use std::sync::Arc;
+
+use catchment_policy::{Engine, Match, Principal, Reason, Request, Tag};
+use foldhash::{HashMap, HashSet};
+use jiff::Timestamp;
+use parking_lot::Mutex;
+
+use crate::api::{Account, JobName, Role, ServiceType};
+use crate::error::{Error, Result};
+use crate::service::Service;
+use crate::store::access;
+
+const SEE: &str = "see";
+
+/// By user, with all that it was made from.
+#[derive(Default)]
+pub struct Cache(Mutex<HashMap<String, (Vec<i64>, Sight)>>);
+
+/// Cheap to clone.
+#[derive(Clone, Default)]
+pub struct Sight(Option<Arc<Hidden>>);
+
+#[derive(Default)]
+struct Hidden {
+    /// Of the datasets, past ones too.
+    names: Vec<String>,
+    ids: HashSet<i64>,
+    /// The names in lower case.
+    folded: HashSet<String>,
+    /// The same without source and schema, as SQL may have them.
+    bare: HashSet<String>,
+    /// Those whose SQL is hidden: by a policy, or because it names a hidden dataset.
+    jobs: HashSet<JobName>,
+}
+
+impl Sight {
+    pub fn sees_all(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// For what is of no use, or not safe, unless it is whole.
+    pub fn require_all(&self) -> Result<()> {
+        match self.sees_all() {
+            true => Ok(()),
+            false => Err(Error::Forbidden(
+                "this is not given to a user from whom assets are hidden".into(),
+            )),
+        }
+    }
+
+    /// Takes the name of a dataset or a column.
+    pub fn sees(&self, name: &str) -> bool {
+        self.0
+            .as_ref()
+            .is_none_or(|hidden| !hidden.has(&name.trim().to_lowercase()))
+    }
+
+    pub fn sees_id(&self, asset_id: i64) -> bool {
+        self.0
+            .as_ref()
+            .is_none_or(|hidden| !hidden.ids.contains(&asset_id))
+    }
+
+    pub fn sees_sql_of(&self, job: &JobName) -> bool {
+        self.0
+            .as_ref()
+            .is_none_or(|hidden| !hidden.jobs.contains(job))
+    }
+
+    /// The names of the hidden datasets.
+    pub fn hidden(&self) -> &[String] {
+        self.0.as_ref().map_or(&[], |hidden| &hidden.names)
+    }
+
+    /// Whether a text holds the name of something hidden. In SQL, a table's bare name counts.
+    pub fn is_named_in(&self, text: &str, is_sql: bool) -> bool {
+        let Some(hidden) = &self.0 else {
+            return false;
+        };
+        let text = text.to_lowercase();
+        let unquoted = text.replace(['`', '"'], "");
+        let words = unquoted.split(|c: char| !c.is_alphanumeric() && !"_.:/-$".contains(c));
+        let is_hidden = |word: &str| {
+            let word = word.trim_matches(['.', ':', '-']);
+            let bare = || {
+                word.split(|c: char| !c.is_alphanumeric() && c != '_')
+                    .any(|part| hidden.bare.contains(part))
+            };
+            hidden.has(word)
+                || word
+                    .strip_prefix("default:")
+                    .is_some_and(|rest| hidden.has(rest))
+                || is_sql && bare()
+        };
+        hidden.has(text.trim()) || words.into_iter().any(is_hidden)
+    }
+}
+
+impl Hidden {
+    fn has(&self, folded: &str) -> bool {
+        let before_dots = folded
+            .match_indices('.')
+            .take(8)
+            .map(|(at, _)| &folded[..at]);
+        before_dots
+            .chain([folded])
+            .any(|name| self.folded.contains(name))
+    }
+}
+
+impl Service {
+    pub async fn sight(&self, caller: &Account) -> Result<Sight> {
+        if matches!(caller.role, Role::Admin | Role::Hook) {
+            return Ok(Sight::default());
+        }
+        let rulebook = self.rulebook().await?;
+        let engines = rulebook.engines()?;
+        let Some(engine) = engines
+            .of(ServiceType::Metadata, catchment_model::DEFAULT_SOURCE)
+            .filter(|engine| engine.can_deny())
+        else {
+            return Ok(Sight::default());
+        };
+        let time = Timestamp::now();
+        let key = [
+            vec![rulebook.revision, self.projections.progress().catalog],
+            engine.scheduled_at(time),
+        ]
+        .concat();
+        if let Some((_, sight)) = self
+            .access
+            .sights
+            .0
+            .lock()
+            .get(&caller.name)
+            .filter(|(known, _)| *known == key)
+        {
+            return Ok(sight.clone());
+        }
+        let hidden = self
+            .hidden_from(engine, &engines.principal(&caller.name, Vec::new()), time)
+            .await?;
+        let sight =
+            Sight((!hidden.names.is_empty() || !hidden.jobs.is_empty()).then(|| Arc::new(hidden)));
+        let mut sights = self.access.sights.0.lock();
+        sights.retain(|_, (known, _)| *known == key);
+        sights.insert(caller.name.clone(), (key, sight.clone()));
+        Ok(sight)
+    }
+
+    async fn hidden_from(
+        &self,
+        engine: &Engine,
+        who: &Principal,
+        time: Timestamp,
+    ) -> Result<Hidden> {
+        let is_denied = |request: &Request| {
+            matches!(
+                engine.decide(request).reason,
+                Reason::Denied | Reason::DeniedAllElse
+            )
+        };
+        let (mut db, mut hidden) = (self.store.read(), Hidden::default());
+        let datasets = access::datasets(&mut db).await?;
+        tokio::task::block_in_place(|| {
+            for (id, name) in &datasets {
+                // A column can't be hidden alone, so its tag hides its table.
+                let subject = self.stored_subject(name, None);
+                let tags: Vec<_> = subject
+                    .tags
+                    .iter()
+                    .map(|(name, _)| Tag {
+                        name,
+                        place: Match::Itself,
+                    })
+                    .collect();
+                let resource = [("dataset", name.as_str())];
+                let request = Request {
+                    tags: &tags,
+                    owner: subject.owner_for(who),
+                    ..Request::new(who, &resource, SEE, time)
+                };
+                if is_denied(&request) {
+                    hidden.ids.insert(*id);
+                }
+            }
+        });
+        // A table that was renamed is hidden under its other names too.
+        for (_, name) in datasets
+            .into_iter()
+            .filter(|(id, _)| hidden.ids.contains(id))
+        {
+            let folded = name.to_lowercase();
+            hidden
+                .bare
+                .extend(folded.rsplit_once('.').map(|(_, bare)| bare.to_owned()));
+            hidden.folded.insert(folded);
+            hidden.names.push(name);
+        }
+        hidden
+            .jobs
+            .extend(access::jobs_that_have_used(&mut db, &hidden.names).await?);
+        if engine.policies().any(|policy| {
+            policy
+                .all_resources()
+                .any(|levels| levels.contains_key("project"))
+        }) {
+            let is_hidden = |job: &JobName| {
+                let resource = [("project", &*job.project), ("job", &*job.name)];
+                [&resource[..1], &resource]
+                    .into_iter()
+                    .any(|resource| is_denied(&Request::new(who, resource, SEE, time)))
+            };
+            hidden
+                .jobs
+                .extend(access::jobs(&mut db).await?.into_iter().filter(is_hidden));
+        }
+        Ok(hidden)
+    }
+}
