@@ -31,6 +31,13 @@ fn a_rename_takes_the_identity_and_the_edges_along() {
     server
         .try_get("/api/v1/assets/dw.dwd_order")
         .refused(404, "no asset");
+    let column = || server.get("/api/v1/assets/dw.dwd_trade.amount")["comment"].take();
+    assert_eq!(column(), "分摊金额");
+    server.submit(
+        "comment",
+        "alter table dwd_order change amount amount double comment '金额'",
+    );
+    assert_eq!(column(), "金额");
     let edges = [
         "dw.dwd_trade.amount > dw.ads_total.total",
         "dw.ods_order.data > dw.dwd_trade.amount",

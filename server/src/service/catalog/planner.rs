@@ -150,13 +150,15 @@ impl Planner {
 
         let mut definitions = BTreeMap::from_iter(definitions);
         for dataset in renames.differences(&renames_before) {
-            plan.rebound
-                .push(renames_before.published(dataset).to_string());
-            definitions.insert(dataset.clone(), self.linker.shown_definition(dataset));
+            let was = renames_before.published(dataset);
+            plan.rebound.push(was.to_string());
+            for name in [dataset, was] {
+                definitions.insert(name.clone(), self.linker.shown_definition(name));
+            }
         }
+        renames.move_definitions(&mut definitions, |name| self.linker.shown_definition(name));
         plan.definitions = in_parallel(definitions, |(dataset, definition)| {
-            let is_in_use = *renames.published(&dataset) == dataset;
-            identity::asset_row(&dataset, definition.as_ref().filter(|_| is_in_use))
+            identity::asset_row(&dataset, definition.as_ref())
         })?;
         plan.renames = renames.clone();
         Ok(plan)

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use catchment_model::{Alteration, Dataset, Place, TableChange};
+use catchment_model::{Alteration, Dataset, Definition, Origin, Place, TableChange};
 
 use crate::api::JobName;
 
@@ -95,6 +95,33 @@ impl Renames {
         names
             .filter(|name| self.published(name) != other.published(name))
             .collect()
+    }
+
+    /// Turns the changed definitions of names into those of the tables that are published. A table
+    /// with no DDL under its published name keeps that of an old one.
+    pub fn move_definitions(
+        &self,
+        changed: &mut BTreeMap<Dataset, Option<Definition>>,
+        definition_of: impl Fn(&Dataset) -> Option<Definition>,
+    ) {
+        let mut old_names = BTreeMap::<_, Vec<_>>::new();
+        for (old, published) in self.all().filter(|(old, published)| old != published) {
+            old_names.entry(published).or_default().push(old);
+        }
+        for (published, old_names) in old_names {
+            let names = || [published].into_iter().chain(old_names.iter().copied());
+            if !names().any(|name| changed.contains_key(name)) {
+                continue;
+            }
+            let candidates = names().filter_map(&definition_of);
+            let best = candidates.min_by_key(|table| table.origin == Origin::Inferred);
+            let dataset = published.clone();
+            changed.insert(
+                published.clone(),
+                best.map(|table| Definition { dataset, ..table }),
+            );
+            changed.extend(old_names.iter().map(|&old| (old.clone(), None)));
+        }
     }
 
     /// Each old name with its published one.
