@@ -136,3 +136,22 @@ fn deep_json_and_long_heads_are_refused() {
     stream.write_all(head.as_bytes()).unwrap();
     assert!(rest_of(stream).starts_with("HTTP/1.1 431"));
 }
+
+#[test]
+fn bodies_that_would_swell_in_memory_are_refused() {
+    let server = Server::start();
+    let post = |path: &str, body: String| {
+        server
+            .send(server.request("POST", path), body.as_bytes())
+            .unwrap()
+    };
+    let jobs = format!(
+        r#"{{"project": "p", "jobs": [{}{{}}]}}"#,
+        "{},".repeat(500_000)
+    );
+    post("/api/v1/jobs/batch", jobs).refused(413, "JSON objects");
+    let tasks = json!({"name": "j", "sql": "x;".repeat(500_001)});
+    post("/api/v1/jobs", tasks.to_string()).refused(413, "semicolons");
+    let in_a_string = json!({"name": "j", "sql": "select 1", "note": "\"{{{".repeat(400_000)});
+    assert_ne!(post("/api/v1/jobs", in_a_string.to_string()).status, 413);
+}

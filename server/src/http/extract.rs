@@ -10,6 +10,9 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 
+const MAX_OBJECTS: usize = 500_000;
+const MAX_VALUES: usize = 4_000_000;
+
 /// A JSON body, whatever `Content-Type` says: `curl -d` does not set it.
 pub struct Json<T>(pub T);
 /// The same, where the body may be left out.
@@ -59,10 +62,36 @@ impl<T: DeserializeOwned + Default, S: Send + Sync> FromRequest<S> for JsonOrDef
 
 fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    match axum::Json::from_bytes(text) {
+    let read = || match axum::Json::from_bytes(text) {
         Ok(axum::Json(value)) => Ok(value),
         Err(refusal) => Err(Error::Invalid(refusal.body_text())),
+    };
+    if text.len() <= super::BODY_LIMIT {
+        return read();
     }
+    tokio::task::block_in_place(|| check_json_size(text).and_then(|()| read()))
+}
+
+/// Once it is read, `{}` may take hundreds of bytes, so a limit on a body's length is not enough.
+pub fn check_json_size(json: &[u8]) -> Result<()> {
+    let (mut objects, mut values, mut is_in_string) = (0, 0, false);
+    let mut bytes = json.iter();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_in_string = !is_in_string,
+            b'\\' => _ = bytes.next(),
+            _ if is_in_string => {}
+            b'{' => objects += 1,
+            b'[' | b',' => values += 1,
+            _ => {}
+        }
+    }
+    if objects > MAX_OBJECTS || values > MAX_VALUES {
+        return Err(Error::TooLarge(format!(
+            "a body may hold {MAX_OBJECTS} JSON objects and {MAX_VALUES} values"
+        )));
+    }
+    Ok(())
 }
 
 impl<T: Serialize> IntoResponse for Json<T> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use catchment_jobs::{Coverage, Job, JobText, Settings, on_analysis_threads, read_job};
+use catchment_jobs::{Coverage, Job, JobText, Settings, Task, on_analysis_threads, read_job};
 use catchment_model::Step;
 use rayon::prelude::*;
 use tokio::task::spawn_blocking;
@@ -18,6 +18,8 @@ use crate::store::uses::{self, Access};
 use crate::store::{assets, log, resolutions};
 
 const MAX_BATCH: usize = 10_000;
+/// Each may leave a step or a diagnostic, which takes far more room than its text.
+const MAX_STATEMENTS: usize = 500_000;
 /// How many jobs are held in memory while going through all of them.
 const JOBS_AT_ONCE: usize = 200;
 
@@ -197,10 +199,26 @@ fn read(submission: JobSubmission) -> Result<Job> {
     settings.dialect = dialect.map_err(|error| Error::Invalid(format!("{error}")))?;
     settings.default_schema = submission.default_schema;
     settings.forced_variables = submission.variables;
-    Ok(read_job(&submission.name, text, &settings))
+    let job = read_job(&submission.name, text, &settings);
+    check_statements(std::slice::from_ref(&job))?;
+    Ok(job)
+}
+
+fn check_statements(jobs: &[Job]) -> Result<()> {
+    let semicolons = |task: &Task| match task {
+        Task::Sql(script) => script.text.bytes().filter(|&byte| byte == b';').count(),
+        _ => 0,
+    };
+    let tasks = jobs.iter().flat_map(|job| &job.tasks);
+    if tasks.map(semicolons).sum::<usize>() > MAX_STATEMENTS {
+        let rule = format!("the SQL of one request may hold {MAX_STATEMENTS} semicolons");
+        return Err(Error::TooLarge(rule));
+    }
+    Ok(())
 }
 
 fn edits_of(mut batch: JobBatch) -> Result<Edits> {
+    check_statements(&batch.jobs)?;
     // A client is not trusted to have done this.
     on_analysis_threads(|| batch.jobs.par_iter_mut().for_each(Job::remove_secrets));
     let put = batch
