@@ -47,6 +47,8 @@ def postgres():
         rules = "local all all trust\nhost all ticketed all gss\nhost all all all scram-sha-256\n"
         (folder / "data/pg_hba.conf").write_text(rules)
         command = [binaries / "postgres", "-D", "data", "-F", "-p", "23432", "-k", folder]
+        # A small table of locks shows what a large catalog would do to the usual one.
+        command += ["-c", "max_locks_per_transaction=10", "-c", "max_connections=20"]
         with serving(command, 23432, folder, stop=signal.SIGINT, user="postgres"):
 
             def psql(sql, database="shop"):

@@ -47,6 +47,21 @@ def test_postgres(server, postgres):
     assert not server.stores(DATABASE_PASSWORD)
 
 
+def test_postgres_with_more_tables_than_locks(server, postgres):
+    statements = [
+        "CREATE SCHEMA many; SET search_path = many",
+        "CREATE TABLE parts (a int) PARTITION BY LIST (a)",
+    ]
+    for n in range(1500):
+        statements += [
+            f"CREATE TABLE part{n} PARTITION OF parts FOR VALUES IN ({n})",
+            f"CREATE VIEW view{n} AS SELECT a FROM part{n}",
+        ]
+    postgres(";\n".join(statements))
+    assert server.sync("pg", url=POSTGRES, secret="in_file", schemas=["many"])["created"] == 1501
+    assert server.statistics("pg:many.parts")["partitions"]["count"] == 1500
+
+
 def test_kerberos_is_refused_by_name(server, postgres):
     assert "Kerberos" in server.failed_sync("pg", url=POSTGRES.replace("reader", "ticketed"))
 

@@ -14,6 +14,7 @@ struct Queries {
     dialect: Dialect,
     schemas: &'static str,
     /// Name, `VIEW` or not, comment, format, a view's query, bytes, rows, number of partitions.
+    /// With `{after}`, it gives only the next few tables after that name.
     tables: &'static str,
     /// Table, name, type, comment, and `partition key` or not; in each table's own order.
     columns: &'static str,
@@ -23,6 +24,8 @@ const POSTGRES: Queries = Queries {
     dialect: Dialect::Postgres,
     // With no search path, a view's query names the schema of every table.
     schemas: "SET search_path = ''; SELECT nspname FROM pg_namespace WHERE nspname !~ '^pg_'",
+    // The server's table of locks is small and shared. A view's query locks its tables until the
+    // statement ends, hence the pages; `pg_partition_tree` would lock every partition.
     tables: "
         SELECT relname, CASE WHEN relkind IN ('v', 'm') THEN 'VIEW' END,
             obj_description(c.oid, 'pg_class'), (SELECT amname FROM pg_am WHERE oid = relam),
@@ -31,10 +34,17 @@ const POSTGRES: Queries = Queries {
                 WHEN 'r' THEN pg_table_size(c.oid) WHEN 'm' THEN pg_table_size(c.oid) END,
             CASE WHEN relkind <> 'v' THEN reltuples::bigint END,
             CASE relkind WHEN 'p' THEN leaves.count END
-        FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace,
-            LATERAL (SELECT count(*), sum(pg_table_size(relid)) AS bytes
-                FROM pg_partition_tree(c.oid) WHERE isleaf) leaves
-        WHERE nspname = {schema} AND relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition",
+        FROM (SELECT c.oid, relname, relkind, relam, reltuples
+                FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+                WHERE nspname = {schema} AND relkind IN ('r', 'p', 'v', 'm', 'f')
+                    AND NOT relispartition AND relname > {after}
+                ORDER BY relname LIMIT 200) c,
+            LATERAL (WITH RECURSIVE tree (id, kind) AS (SELECT c.oid, c.relkind UNION ALL
+                    SELECT inhrelid, (SELECT relkind FROM pg_class WHERE oid = inhrelid)
+                    FROM tree JOIN pg_inherits ON inhparent = id WHERE kind = 'p')
+                SELECT count(*), sum(pg_table_size(id)) AS bytes
+                FROM tree WHERE kind <> 'p' AND c.relkind = 'p') leaves
+        ORDER BY relname",
     columns: "
         SELECT relname, attname, format_type(atttypid, atttypmod), col_description(c.oid, attnum),
             (SELECT 'partition key' FROM pg_partitioned_table
@@ -113,7 +123,7 @@ async fn read_schema(
     schema: &str,
 ) -> Result<Vec<CatalogTable>> {
     let name = literal(schema, queries.dialect);
-    let listed = rows(connection, queries.tables.replace("{schema}", &name)).await?;
+    let listed = list_tables(connection, queries, &name).await?;
     let mut columns: HashMap<String, Vec<_>> = HashMap::new();
     let described = rows(connection, queries.columns.replace("{schema}", &name)).await?;
     for [table, name, data_type, comment, role] in described {
@@ -145,6 +155,26 @@ async fn read_schema(
         }
     };
     Ok(listed.into_iter().map(table).collect())
+}
+
+async fn list_tables(
+    connection: &mut Connection,
+    queries: &Queries,
+    schema: &str,
+) -> Result<Vec<[String; 8]>> {
+    let with_schema = |part: &str| part.replace("{schema}", schema);
+    let Some((start, end)) = queries.tables.split_once("{after}") else {
+        return rows(connection, with_schema(queries.tables)).await;
+    };
+    let mut listed: Vec<[String; 8]> = Vec::new();
+    loop {
+        let after = literal(listed.last().map_or("", |row| &row[0]), queries.dialect);
+        let page = rows(connection, with_schema(start) + &after + &with_schema(end)).await?;
+        if page.is_empty() {
+            return Ok(listed);
+        }
+        listed.extend(page);
+    }
 }
 
 /// The rows of a query that has `WIDTH` columns, with NULL as empty text.
