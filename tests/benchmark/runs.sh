@@ -12,7 +12,7 @@ export CATCHMENT_ADMIN_PASSWORD=$RANDOM-$RANDOM-benchmark
 CATCHMENT_LOG=warn "$1" serve --data "$folder/data" --listen 127.0.0.1:0 >"$folder/out" &
 server=$!
 trap 'kill $server; wait $server || true; rm -rf "$folder"' EXIT
-until url=$(grep -o 'http://.*' "$folder/out"); do kill -0 $server && sleep 0.1; done
+until url=$(grep -so 'http://.*' "$folder/out"); do kill -0 $server && sleep 0.1; done
 
 post() { curl -sSf "$url/api/v1/$1" -d "$2" "${@:3}" | sed 's/.*"token":"\([^"]*\)".*/\1/'; }
 session=$(post login "{\"username\": \"admin\", \"password\": \"$CATCHMENT_ADMIN_PASSWORD\"}")

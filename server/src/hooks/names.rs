@@ -1,5 +1,6 @@
 //! Turns the names that other systems use into ours.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -28,7 +29,7 @@ pub struct Reported {
 
 impl Reported {
     pub fn new(namespace: &str, name: &str) -> Self {
-        let name = &*secrets::remove(name);
+        let name = &*masked(name);
         // Some give a file's whole URL as its name.
         if let Some(path) = name.strip_prefix("file:/").filter(|p| !p.starts_with('/')) {
             return Self::table("file", [path]);
@@ -93,9 +94,17 @@ impl Reported {
     }
 }
 
+/// An event repeats its names for every column, and few have room for a password.
+fn masked(name: &str) -> Cow<'_, str> {
+    match name.contains(['@', '=']) {
+        true => secrets::remove(name),
+        false => name.into(),
+    }
+}
+
 fn without_credentials(url: &str) -> String {
     // First, since a password may hold the marks at which parameters begin.
-    let url = secrets::remove(url);
+    let url = masked(url);
     let url = url.trim().split(['?', ';']).next().unwrap_or_default();
     match url.split_once("://") {
         // In Azure's URLs, what stands before the `@` is the container.
