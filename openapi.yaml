@@ -3556,7 +3556,6 @@ components:
           - 'null'
           description: The id of the category that it is in.
           default: null
-      additionalProperties: false
     Cause:
       type: string
       description: Why something could not be resolved. Coverage counts diagnostics by this.
@@ -5567,7 +5566,6 @@ components:
           - string
           - 'null'
           description: Where its live catalog is, without a password. It counts as an alias too.
-      additionalProperties: false
     SourceSummary:
       type: object
       required:
@@ -6082,7 +6080,6 @@ components:
             $ref: '#/components/schemas/Tagging'
           propertyNames:
             type: string
-      additionalProperties: false
     TermPage:
       allOf:
       - $ref: '#/components/schemas/GlossaryTerm'

@@ -9,7 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use utoipa::OpenApi;
 use utoipa::openapi::path::{Operation, Paths};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
-use utoipa::openapi::{Content, Ref, ResponseBuilder};
+use utoipa::openapi::{Components, Content, Ref, RefOr, ResponseBuilder, Schema};
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter, UtoipaMethodRouterExt};
 
 use super::{hiding, url_tokens};
@@ -87,7 +87,26 @@ impl Routes {
         let scheme = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
         let components = document.components.get_or_insert_default();
         components.add_security_scheme(SCHEME, scheme);
+        open_flattened(components);
         (router, document)
+    }
+}
+
+/// A type that refuses unknown fields would also refuse those of a type that it is flattened into.
+fn open_flattened(components: &mut Components) {
+    let mut flattened = Vec::new();
+    for schema in components.schemas.values() {
+        if let RefOr::T(Schema::AllOf(whole)) = schema {
+            flattened.extend(whole.items.iter().filter_map(|part| match part {
+                RefOr::Ref(part) => part.ref_location.rsplit('/').next().map(String::from),
+                RefOr::T(_) => None,
+            }));
+        }
+    }
+    for name in flattened {
+        if let Some(RefOr::T(Schema::Object(part))) = components.schemas.get_mut(&name) {
+            part.additional_properties = None;
+        }
     }
 }
 

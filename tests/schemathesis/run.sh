@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Runs Schemathesis on openapi.yaml against the demo, and fails on a 5xx or on a reply that does not
+# match the description.
+#
+#   tests/schemathesis/run.sh [Schemathesis's options]
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+root=$PWD
+
+if [[ -z ${CATCHMENT_BINARY:-} ]]; then
+    cargo build --locked
+    export CATCHMENT_BINARY=$root/target/debug/catchment
+fi
+if [[ -z ${SCHEMATHESIS:-} ]]; then
+    python3 -m venv target/schemathesis
+    target/schemathesis/bin/pip install --quiet --disable-pip-version-check schemathesis==4.32.5
+    export SCHEMATHESIS=$root/target/schemathesis/bin/schemathesis
+fi
+
+folder=$(mktemp -d)
+cd "$folder"
+touch out
+password='a password for Schemathesis'
+CATCHMENT_ADMIN_PASSWORD=$password "$CATCHMENT_BINARY" demo --data data --listen 127.0.0.1:0 >out &
+server=$!
+trap 'kill -9 "$server"; rm -rf "$folder"' EXIT
+until url=$(grep -o 'http://.*' <(grep '^Catchment is at' out)); do
+    kill -0 "$server"
+    sleep 0.2
+done
+export no_proxy=127.0.0.1
+token=$(curl -sf "$url/api/v1/login" -d "{\"username\": \"admin\", \"password\": \"$password\"}" |
+    python3 -c 'import json, sys; print(json.load(sys.stdin)["token"])')
+
+# These would have the server connect to addresses that were made up.
+outbound='^(PUT|POST) /api/v1/sources'
+check() {
+    "$SCHEMATHESIS" run "$root/openapi.yaml" --url "$url" -H "Authorization: Bearer $token" \
+        --checks not_a_server_error,status_code_conformance,content_type_conformance,response_headers_conformance,response_schema_conformance \
+        --phases examples,coverage,fuzzing --max-examples 20 --seed 1 --suppress-health-check all \
+        --exclude-name-regex "$outbound" "$@"
+}
+
+# Accounts come last, since a change to them may end the session.
+status=0
+check --exclude-tag accounts "$@" || status=1
+check --include-tag accounts "$@" || status=1
+exit "$status"
