@@ -21,12 +21,6 @@ CREATE TABLE revisions (
 );
 CREATE INDEX revisions_by_time ON revisions (time, revision);
 
--- The latest time for which a replica has taken on each piece of scheduled work.
-CREATE TABLE claims (
-    name TEXT PRIMARY KEY,
-    due BIGINT NOT NULL
-);
-
 CREATE TABLE events (
     sequence BIGINT PRIMARY KEY,
     revision BIGINT NOT NULL,

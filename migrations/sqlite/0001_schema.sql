@@ -21,12 +21,6 @@ CREATE TABLE revisions (
 ) STRICT;
 CREATE INDEX revisions_by_time ON revisions (time, revision);
 
--- The latest time for which a replica has taken on each piece of scheduled work.
-CREATE TABLE claims (
-    name TEXT PRIMARY KEY,
-    due INTEGER NOT NULL
-) STRICT;
-
 CREATE TABLE events (
     sequence INTEGER PRIMARY KEY,
     revision INTEGER NOT NULL,

@@ -83,6 +83,7 @@ def measure(server, folder, tables):
     client = server.client()
     samples = timings.sample(client)
     timings.reads(client, samples)
+    timings.checks(client, samples)
     timings.other_reads(client, samples)
     row("memory after the start and the reads", server.memory())
     with peer.database("peer") as url:

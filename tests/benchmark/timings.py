@@ -91,6 +91,27 @@ def reads(client, samples):
         row(label, spread(time_path(client, template, samples)))
 
 
+def checks(client, samples):
+    """With one policy for each of the sampled tables, all of which allow."""
+    for number, name in enumerate(sorted({s["table"] for s in samples})):
+        levels = zip(["database", "table", "column"], [*name.split("."), "*"], strict=True)
+        policy = {
+            "service": "hive",
+            "name": f"policy {number}",
+            "resources": {level: {"values": [value]} for level, value in levels},
+            "policyItems": [{"users": ["analyst"], "accesses": [{"type": "select"}]}],
+        }
+        client.post("policies", policy)
+
+    def check(path, question):
+        assert client.post(f"access/{path}", {"user": "analyst"} | question)["allowed"]
+
+    times = [milliseconds(check, "check", {"asset": s["column"]}) for s in samples]
+    row("a permission check", spread(times))
+    statements = ({"sql": f"select * from {s['table']}"} for s in samples)
+    row("a statement's check", spread([milliseconds(check, "statement", s) for s in statements]))
+
+
 def other_reads(client, samples):
     """Every other GET of openapi.yaml that needs no more than an asset's name."""
     timed = {re.sub(r"{\w+}|default|\?.*", "", f"/api/v1/{path}") for path in READS.values()}

@@ -89,7 +89,7 @@ fn the_demo_moves_to_another_database_and_back_with_every_row() {
     back_up(&moved, &second);
     let copied = rows(&second);
     // The server that ran in between has added rows of its own, and moved heads.
-    let is_kept = |row: &&String| !row.starts_with("head") && !row.starts_with("claims");
+    let is_kept = |row: &&String| !row.starts_with("head");
     let lost = original
         .iter()
         .filter(is_kept)

@@ -1,14 +1,13 @@
 //! Several servers on one PostgreSQL database. On SQLite, these tests end at once.
 
-use catchment::service::Service;
 use catchment_generator::Warehouse;
 use serde_json::json;
-use tempfile::TempDir;
 
 use crate::audit::assert_chained;
 use crate::consistency::assert_same;
 use crate::harness::{Api, Reply, Server, each};
 use crate::operations::eventually;
+use crate::policies::{allowing, denying, policy};
 
 #[test]
 fn replicas_on_postgres_follow_one_log() {
@@ -67,6 +66,25 @@ fn a_caller_that_passes_its_revision_sees_it_at_once() {
 }
 
 #[test]
+fn a_changed_policy_holds_on_every_replica() {
+    let first = Server::start();
+    let Some(second) = first.replica() else {
+        return;
+    };
+    let is_allowed = || second.check("analyst", "dw.orders")["allowed"] == true;
+    assert!(!is_allowed());
+    first.add_policy(policy("read", "dw.*.*", allowing("analyst", "select")));
+    eventually(is_allowed);
+
+    let denial = policy("not orders", "dw.orders.*", denying("analyst", "select"));
+    let revision = first.post("/api/v1/policies", denial)["revision"].to_string();
+    let request = second.request("POST", "/api/v1/access/check");
+    let question = br#"{"user": "analyst", "asset": "dw.orders"}"#;
+    let reply = second.send(request.header("catchment-revision", revision), question);
+    assert_eq!(reply.unwrap().ok()["allowed"], false);
+}
+
+#[test]
 fn a_replica_without_its_database_is_not_ready_and_allows_nothing() {
     let server = Server::start();
     if server.database_url().is_none() {
@@ -90,26 +108,4 @@ fn a_database_that_goes_back_in_time_is_not_followed() {
     server.execute("UPDATE head SET revision = revision + 1");
     eventually(|| server.try_get("/api/v1/me").status == 503);
     server.try_get("/api/v1/me").refused(503, "went back");
-}
-
-#[test]
-fn scheduled_work_is_claimed_once() {
-    let (server, folders) = (Server::start(), [(); 2].map(|()| TempDir::new().unwrap()));
-    tokio::runtime::Runtime::new().unwrap().block_on(async {
-        let start = |at: usize| Service::start(folders[at].path(), server.database_url());
-        let one = start(0).await.unwrap();
-        let other = match server.database_url() {
-            Some(_) => start(1).await.unwrap(),
-            None => one.clone(),
-        };
-        for due in 1..=10 {
-            let claims = tokio::try_join!(one.claim("work", due), other.claim("work", due));
-            assert!(
-                matches!(claims, Ok((true, false) | (false, true))),
-                "{claims:?}"
-            );
-        }
-        assert!(!one.claim("work", 5).await.unwrap());
-        assert!(one.claim("other work", 5).await.unwrap());
-    });
 }

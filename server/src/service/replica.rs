@@ -1,11 +1,10 @@
-//! This process as one of several on a database: what it has seen, and whose turn work is.
+//! This process as one of several on a database: how far it has followed the log.
 
 use std::time::Duration;
 
 use super::Service;
 use crate::api::Revision;
 use crate::error::Result;
-use crate::store::claims;
 
 pub struct Vitals {
     pub revision: Revision,
@@ -17,15 +16,6 @@ pub struct Vitals {
 }
 
 impl Service {
-    /// Whether the scheduled work of this name, due at this time in microseconds, is the caller's to
-    /// do. Of all replicas, it is one's; and nobody's once a later time has been claimed.
-    pub async fn claim(&self, name: &str, due: i64) -> Result<bool> {
-        let mut db = self.store.begin().await?;
-        let is_ours = claims::take(&mut db, name, due).await?;
-        db.commit().await?;
-        Ok(is_ours)
-    }
-
     /// Catches up, if need be, with a revision that another replica gave out.
     pub async fn reach(&self, revision: Revision) -> Result<()> {
         if revision > self.projections.revision() {

@@ -6,7 +6,6 @@ pub mod accounts;
 pub mod assets;
 pub mod backup;
 pub mod blob;
-pub mod claims;
 pub mod curation;
 pub mod decisions;
 pub mod events;
