@@ -85,11 +85,10 @@ impl Reported {
     pub fn location(&self) -> String {
         let path = self.parts.concat();
         let path = path.trim_start_matches('/');
-        match self.namespace.contains("://") {
-            true if self.namespace.ends_with('/') => format!("{}{path}", self.namespace),
-            true => format!("{}/{path}", self.namespace),
-            false if self.scheme() == "file" => format!("file:///{path}"),
-            false => format!("/{path}"),
+        match self.namespace.split_once("://") {
+            Some((scheme, host)) => format!("{scheme}://{}/{path}", host.trim_end_matches('/')),
+            None if self.scheme() == "file" => format!("file:///{path}"),
+            None => format!("/{path}"),
         }
     }
 }
