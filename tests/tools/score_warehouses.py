@@ -64,8 +64,12 @@ def score(name: str, options: argparse.Namespace, cases: list[Json]) -> bool:
     missed = Counter(case for edge, case in wanted.items() if edge not in found)
     share = 1 - missed.total() / len(wanted)
     made_up = invented(answer, words_in(folder) | words_in(SETTINGS))
-    jobs = ", ".join(f"{answer['coverage'][key]} {key}" for key in ("complete", "partial", "opaque", "failed"))
-    print(f"{name:10} {share:7.2%} of {len(wanted):5} edges, {len(made_up)} invented tables; {jobs}")
+    jobs = ", ".join(
+        f"{answer['coverage'][key]} {key}" for key in ("complete", "partial", "opaque", "failed")
+    )
+    print(
+        f"{name:10} {share:7.2%} of {len(wanted):5} edges, {len(made_up)} invented tables; {jobs}"
+    )
     if options.misses:
         for table in made_up:
             print(f"  invented: {table}")

@@ -9,6 +9,7 @@ output of a generator or unknown function comes from all its arguments; a CTE or
 that nothing uses is not read; plain DDL writes nothing; a created column without a name of its
 own is left out. What it cannot be sure of (EXISTS as a value, TRANSFORM, MERGE) is an error.
 """
+
 from __future__ import annotations
 
 import json
@@ -39,15 +40,43 @@ SETTINGS = {
     "spark.sql.legacy.timeParserPolicy": "LEGACY",
     "spark.sql.legacy.allowHashOnMapType": "true",
 }
-SAME_COLUMNS = {"Filter", "Sort", "GlobalLimit", "LocalLimit", "Offset", "Distinct", "Sample",
-                "SubqueryAlias", "View", "ResolvedHint", "Repartition", "RepartitionByExpression",
-                "RebalancePartitions", "Except"}
-NO_LINEAGE = {"SetCommand", "ResetCommand", "AddJarsCommand", "AddFilesCommand", "CreateNamespace",
-              "CreateFunction", "CreateFunctionCommand", "DropFunction", "DropFunctionCommand",
-              "AddPartitions", "DropPartitions", "RepairTable", "AnalyzeTable", "RefreshTable"}
+SAME_COLUMNS = {
+    "Filter",
+    "Sort",
+    "GlobalLimit",
+    "LocalLimit",
+    "Offset",
+    "Distinct",
+    "Sample",
+    "SubqueryAlias",
+    "View",
+    "ResolvedHint",
+    "Repartition",
+    "RepartitionByExpression",
+    "RebalancePartitions",
+    "Except",
+}
+NO_LINEAGE = {
+    "SetCommand",
+    "ResetCommand",
+    "AddJarsCommand",
+    "AddFilesCommand",
+    "CreateNamespace",
+    "CreateFunction",
+    "CreateFunctionCommand",
+    "DropFunction",
+    "DropFunctionCommand",
+    "AddPartitions",
+    "DropPartitions",
+    "RepairTable",
+    "AnalyzeTable",
+    "RefreshTable",
+}
 # A function that Spark lacks, or whose arguments it checks more strictly than Hive does.
-NO_FUNCTION = re.compile(r"\[(?:UNRESOLVED_ROUTINE|ROUTINE_NOT_FOUND)\].*? function \S*`(\w+)`"
-                         r'|\[DATATYPE_MISMATCH\.\w+\] Cannot resolve "(\w+)\(')
+NO_FUNCTION = re.compile(
+    r"\[(?:UNRESOLVED_ROUTINE|ROUTINE_NOT_FOUND)\].*? function \S*`(\w+)`"
+    r'|\[DATATYPE_MISMATCH\.\w+\] Cannot resolve "(\w+)\('
+)
 TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|--[^\n]*|/\*.*?\*/|.""", re.S)
 
 
@@ -80,8 +109,10 @@ def merged(parts: Iterator[Sources]) -> Sources:
 
 
 def statements(script: str) -> list[str]:
-    tokens = (" " if t.startswith(("--", "/*")) else "\0" if t == ";" else t
-              for t in TOKEN.findall(script))
+    tokens = (
+        " " if t.startswith(("--", "/*")) else "\0" if t == ";" else t
+        for t in TOKEN.findall(script)
+    )
     return [text.strip() for text in "".join(tokens).split("\0") if text.strip()]
 
 
@@ -139,9 +170,12 @@ class Tracer:
         output = ids(node.output())
         if name == "LateralJoin":
             return inputs[0] + subqueries[0][: len(output) - len(inputs[0])]
-        return [own[key] if key in own and name != "Expand"
-                else merged(self.expression(e, scope) for e in self.makers(node, i, len(output)))
-                for i, key in enumerate(output)]
+        return [
+            own[key]
+            if key in own and name != "Expand"
+            else merged(self.expression(e, scope) for e in self.makers(node, i, len(output)))
+            for i, key in enumerate(output)
+        ]
 
     @staticmethod
     def makers(node: Jvm, position: int, width: int) -> list[Jvm]:
@@ -177,13 +211,17 @@ class Oracle:
     def __init__(self, warehouse: str) -> None:
         os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
         builder = SparkSession.builder.master("local[1]")
-        self.spark = builder.config(map={**SETTINGS, "spark.sql.warehouse.dir": warehouse}).getOrCreate()
+        self.spark = builder.config(
+            map={**SETTINGS, "spark.sql.warehouse.dir": warehouse}
+        ).getOrCreate()
         self.spark.sparkContext.setLogLevel("OFF")
         self.spark.udf.register("stand_in", lambda *_: None, "string")
         self.state: Jvm = self.spark._jsparkSession.sessionState()
         self.jvm = cast(Jvm, self.spark._jvm)
         pattern = self.jvm.org.apache.spark.sql.catalyst.trees.TreePattern
-        self.nested = self.jvm.PythonUtils.toSeq([pattern.PLAN_EXPRESSION(), pattern.OUTER_REFERENCE()])
+        self.nested = self.jvm.PythonUtils.toSeq(
+            [pattern.PLAN_EXPRESSION(), pattern.OUTER_REFERENCE()]
+        )
         self.tables: dict[str, Json] = {}
         self.schema = "default"
 
@@ -200,7 +238,9 @@ class Oracle:
         if self.tables.pop(name, None):
             self.spark.sql(f"DROP TABLE `{schema}`.`{bare}`")
         if table:
-            fields = ", ".join(f"`{c}` {t}" for c, t in table["columns"] + table.get("partitions", []))
+            fields = ", ".join(
+                f"`{c}` {t}" for c, t in table["columns"] + table.get("partitions", [])
+            )
             self.spark.sql(f"CREATE DATABASE IF NOT EXISTS `{schema}`")
             self.spark.sql(f"CREATE TABLE `{schema}`.`{bare}` ({fields}) USING parquet")
             self.tables[name] = table
@@ -219,17 +259,26 @@ class Oracle:
         self.written: dict[str, dict[str, Sources]] = {}
         for sql in statements(case["sql"]):
             if self.hive:  # Hive reads `db.t` as db.t
-                sql = re.sub(r"(?i)\b((?:table|view|exists|from|join)\s+)`(\w+)\.(\w+)`", r"\1\2.\3", sql)
+                sql = re.sub(
+                    r"(?i)\b((?:table|view|exists|from|join)\s+)`(\w+)\.(\w+)`", r"\1\2.\3", sql
+                )
             # Spark would turn grouping(x) into a bit mask and forget x.
             sql = with_stand_in(with_stand_in(sql, "grouping"), "grouping_id")
             while missing := self.attempt(sql):
                 if sql == (sql := with_stand_in(sql, missing)):
                     raise Unsure(f"no stand-in fits {missing}")
-        columns = {f"{table}.{column}": sorted(sources)
-                   for table, made in self.written.items() for column, sources in made.items()}
+        columns = {
+            f"{table}.{column}": sorted(sources)
+            for table, made in self.written.items()
+            for column, sources in made.items()
+        }
         if doubtful := [name for name, sources in columns.items() if UNSURE <= set(sources)]:
             raise Unsure(f"no sure source for {doubtful[0]}")
-        return {"reads": sorted(self.tracer.reads), "writes": sorted(self.written), "columns": columns}
+        return {
+            "reads": sorted(self.tracer.reads),
+            "writes": sorted(self.written),
+            "columns": columns,
+        }
 
     def attempt(self, sql: str) -> str | None:
         """Take one statement, or return the name of a function that needs a stand-in."""
@@ -261,12 +310,20 @@ class Oracle:
                 self.spark.sql(sql)
             case "CreateTable":
                 table = self.qualified(node.name().nameParts())
-                keys = [lowered(key.ref().parts())[0] for key in items(node.partitioning())
-                        if key.name() == "identity"]
+                keys = [
+                    lowered(key.ref().parts())[0]
+                    for key in items(node.partitioning())
+                    if key.name() == "identity"
+                ]
                 types = {f.name().lower(): f.dataType().sql() for f in node.tableSchema().fields()}
                 if not (node.ignoreIfExists() and table in self.tables):
-                    self.define(table, {"columns": [[c, t] for c, t in types.items() if c not in keys],
-                                        "partitions": [[key, types[key]] for key in keys]})
+                    self.define(
+                        table,
+                        {
+                            "columns": [[c, t] for c, t in types.items() if c not in keys],
+                            "partitions": [[key, types[key]] for key in keys],
+                        },
+                    )
             case "DropTable" | "DropView":
                 if not self.spark.catalog.dropTempView(".".join(lowered(node.child().nameParts()))):
                     self.define(self.qualified(node.child().nameParts()), None)
@@ -274,7 +331,9 @@ class Oracle:
                 self.use(sql.split()[-1].strip("`").lower())
             case "LoadData":
                 self.written.setdefault(self.qualified(node.child().multipartIdentifier()), {})
-            case _ if re.match(r"(?i)\(|(select|with|from|values)\b", sql) and not name.endswith("Table"):
+            case _ if re.match(r"(?i)\(|(select|with|from|values)\b", sql) and not name.endswith(
+                "Table"
+            ):
                 self.trace(node, ctes)
             case _ if name not in NO_LINEAGE:
                 raise Unsure(f"unsupported statement {name}")
@@ -282,7 +341,9 @@ class Oracle:
     def trace(self, query: Jvm, ctes: Jvm = None) -> tuple[Jvm, list[Sources]]:
         if ctes is not None:
             query = ctes.withNewChildren(self.jvm.PythonUtils.toSeq([query]))
-        tracker = self.jvm.org.apache.spark.sql.catalyst.QueryPlanningTracker(self.jvm.scala.Option.empty())
+        tracker = self.jvm.org.apache.spark.sql.catalyst.QueryPlanningTracker(
+            self.jvm.scala.Option.empty()
+        )
         plan = self.state.analyzer().executeAndCheck(query, tracker)
         return plan, self.tracer.plan(plan, {})
 
@@ -294,7 +355,9 @@ class Oracle:
         name = self.qualified(node.table().multipartIdentifier())
         if name not in self.tables:
             raise Unsure(f"unknown target {name}")
-        data, keys = ([c for c, _ in self.tables[name].get(part, [])] for part in ("columns", "partitions"))
+        data, keys = (
+            [c for c, _ in self.tables[name].get(part, [])] for part in ("columns", "partitions")
+        )
         spec = {p._1().lower(): p._2().isDefined() for p in items(node.partitionSpec().toList())}
         if spec.keys() - set(keys):
             raise Unsure(f"no such partition column in {name}")
@@ -312,7 +375,9 @@ class Oracle:
         if self.hive and not given and "unresolvedalias(cast(" in query.toString():
             raise Unsure("Hive and Spark name a bare CAST differently")
         self.write(name, {c: v for c, v in zip(names, values) if re.fullmatch(r"(?!\d+$)\w+", c)})
-        types = [field.dataType().sql().replace("VOID", "STRING") for field in plan.schema().fields()]
+        types = [
+            field.dataType().sql().replace("VOID", "STRING") for field in plan.schema().fields()
+        ]
         self.define(name, {"columns": [list(pair) for pair in zip(names, types)]})
 
 

@@ -24,7 +24,7 @@ from sqlglot import exp
 from sqlglot.lineage import lineage
 
 REPEATS = 10
-ROUNDS = 7
+ROUNDS = 5
 
 
 def with_sqlglot(case: Json) -> None:
@@ -97,6 +97,10 @@ GROWING: dict[str, tuple[int, Callable[[int], str]]] = {
     "CTEs that use the last twice": (
         1000,
         lambda count: ctes(count, "SELECT l.a + r.a AS a FROM {last} l JOIN {last} r ON l.a = r.a"),
+    ),
+    "CTEs that join the last to itself": (
+        1000,
+        lambda count: ctes(count, "SELECT l.a FROM {last} l JOIN {last} r ON l.a = r.a"),
     ),
     "UNION branches": (
         5000,

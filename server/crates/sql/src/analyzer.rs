@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -65,6 +66,22 @@ impl<'c> Analyzer<'c> {
         self.job.finish()
     }
 
+    /// Whether the job has hit a limit before the statement at these bytes. It is reported once.
+    fn is_cut_off(&mut self, session: &Session, bytes: Range<usize>, script: &Script) -> bool {
+        if !self.job.is_cut_off
+            && let Some((limit, of_what)) = self.job.limit_passed(session.size())
+        {
+            let message = format!(
+                "the job is over the limit of {limit} {of_what}, so it is not read from here on"
+            );
+            self.job.report(
+                Problem::error(Cause::LimitExceeded, Span::default(), message).at(bytes, script),
+            );
+            self.job.is_cut_off = true;
+        }
+        self.job.is_cut_off
+    }
+
     fn for_each_statement(&mut self, script: &Script, mut take: impl FnMut(Resolver, &Statement)) {
         let mysql = script
             .mysql_source
@@ -77,6 +94,9 @@ impl<'c> Analyzer<'c> {
         let mut session = Session::new(script.default_schema);
         let mut variables = Variables::new(script.variables);
         for raw in text::statements(script.text, mysql.unwrap_or(*script).dialect) {
+            if self.is_cut_off(&session, raw.bytes.clone(), script) {
+                return;
+            }
             let script = mysql
                 .as_ref()
                 .filter(|_| !has_hive_syntax(script.text, &raw))
@@ -88,6 +108,7 @@ impl<'c> Analyzer<'c> {
                     continue;
                 }
             };
+            self.job.work += prepared.text.len();
             if raw.starts_with("set") && is_setting(&prepared.text, script.dialect) {
                 variables.assign(&prepared.text["set".len()..]);
                 continue;
@@ -95,6 +116,9 @@ impl<'c> Analyzer<'c> {
             let work = || {
                 let parsed = syntax::parse(&prepared, script.dialect);
                 for (statement, span) in &parsed.statements {
+                    if self.is_cut_off(&session, prepared.in_script(*span, script.text), script) {
+                        return;
+                    }
                     take(
                         Resolver::new(
                             &mut self.job,

@@ -1,4 +1,4 @@
-//! What one statement may ask for. Each limit is far above real use, and is named when it is hit.
+//! What one statement or job may ask for. Each limit is far above real use, and is named when it is hit.
 
 /// The stack that analysis needs to stay within these limits. Only the part used takes memory.
 pub const STACK_SIZE: usize = 256 << 20;
@@ -19,3 +19,10 @@ pub const COLUMNS: usize = 50_000;
 pub const EDGES: usize = 1_000_000;
 /// Units of work to resolve one statement: about one for each column passed on or link followed.
 pub const WORK: usize = 30_000_000;
+
+/// Columns and edges that all statements of a job define, write or keep in temporary tables.
+pub const JOB_SIZE: usize = 2_000_000;
+/// Units of work for all statements of a job, where a byte of SQL is one too.
+pub const JOB_WORK: usize = 300_000_000;
+/// Diagnostics and lint findings of a job.
+pub const JOB_DIAGNOSTICS: usize = 50_000;

@@ -9,6 +9,7 @@ use catchment_model::{Catalog, Diagnostic, Finding, Name, Place, Resolution, Ste
 use foldhash::{HashMap, HashSet};
 
 use crate::access::AccessLog;
+use crate::limits;
 pub use tables::Tables;
 
 pub struct Job<'c> {
@@ -20,6 +21,11 @@ pub struct Job<'c> {
     /// Kept only when permissions are being checked.
     pub access: Option<AccessLog>,
     pub findings: Vec<Finding>,
+    /// The columns and edges of its steps and temporary tables.
+    pub size: usize,
+    pub work: usize,
+    /// Whether it has hit a limit, so that no more statements are read.
+    pub is_cut_off: bool,
     steps: Vec<Step>,
     /// The steps that may equal a new one.
     steps_at: HashMap<Place, Vec<usize>>,
@@ -35,6 +41,9 @@ impl<'c> Job<'c> {
             called: BTreeSet::new(),
             access: None,
             findings: Vec::new(),
+            size: 0,
+            work: 0,
+            is_cut_off: false,
             steps: Vec::new(),
             steps_at: HashMap::default(),
             diagnostics: Vec::new(),
@@ -59,9 +68,38 @@ impl<'c> Job<'c> {
             .all(|index| self.steps[*index] != step)
         {
             here.push(self.steps.len());
+            for write in &step.writes {
+                self.size += write.rows.len()
+                    + write
+                        .columns
+                        .iter()
+                        .map(|column| column.sources.len().max(1))
+                        .sum::<usize>();
+            }
+            self.size += step.joins.len() + step.reads.len();
             self.renames.note(self.steps.len(), &step);
             self.steps.push(step);
         }
+    }
+
+    /// `in_session` is the size of what the script at hand keeps for its temporary tables.
+    pub fn limit_passed(&self, in_session: usize) -> Option<(usize, &'static str)> {
+        let measures = [
+            (
+                self.size + self.tables.defined_columns + in_session,
+                limits::JOB_SIZE,
+                "columns and edges",
+            ),
+            (self.work, limits::JOB_WORK, "units of work"),
+            (
+                self.diagnostics.len() + self.findings.len(),
+                limits::JOB_DIAGNOSTICS,
+                "diagnostics",
+            ),
+        ];
+        measures
+            .into_iter()
+            .find_map(|(used, limit, of_what)| (used > limit).then_some((limit, of_what)))
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {

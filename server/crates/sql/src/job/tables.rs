@@ -15,6 +15,8 @@ pub struct Tables<'c> {
     local: HashMap<Dataset, Local>,
     alterations: Vec<Alteration>,
     inferred: BTreeMap<Dataset, Inferred>,
+    /// The columns of all the definitions that it has made.
+    pub defined_columns: usize,
 }
 
 struct Local {
@@ -39,6 +41,7 @@ impl<'c> Tables<'c> {
             local: HashMap::default(),
             alterations: Vec::new(),
             inferred: BTreeMap::new(),
+            defined_columns: 0,
         }
     }
 
@@ -78,6 +81,7 @@ impl<'c> Tables<'c> {
     }
 
     pub fn define(&mut self, definition: Definition) {
+        self.defined_columns += definition.columns.len();
         self.local.insert(
             definition.dataset.clone(),
             Local {

@@ -35,6 +35,11 @@ impl Session {
         self.flow = (!self.temporary.is_empty() || !self.variables.is_empty()).then_some(flow);
     }
 
+    /// In columns and edges, of which one takes the memory of about four nodes.
+    pub fn size(&self) -> usize {
+        self.flow.as_ref().map_or(0, Flow::node_count) / 4
+    }
+
     /// Drops what points into a flow that was not given back.
     pub fn forget_flow(&mut self) {
         self.temporary.clear();

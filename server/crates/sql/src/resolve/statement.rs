@@ -35,6 +35,7 @@ impl Resolver<'_, '_> {
     }
 
     fn finish(self) {
+        self.job.work += self.work;
         let problems = self.refusal.map_or(self.problems, |refusal| vec![refusal]);
         problems
             .into_iter()

@@ -77,6 +77,7 @@ impl Resolver<'_, '_> {
             .filter_map(|write| self.traced(write, &mut tracer))
             .collect();
         let joins = self.join_keys(&rows, &mut tracer);
+        self.work = limits::WORK - tracer.work_left;
         if let Some((limit, of_what)) = tracer.limit_hit() {
             self.refuse(limit, of_what);
             return None;
@@ -98,6 +99,7 @@ impl Resolver<'_, '_> {
 
     pub(super) fn keep_temporary(&mut self, name: &Path, rowset: Rowset) {
         self.note_local_name(name.last());
+        self.job.size += rowset.relation.outputs.len();
         // Rows of its own keep a later condition from being taken for one on its first scan.
         let rows = self.flow.rows_from([rowset.rows]);
         self.temporary_rows.push(rows);
@@ -197,7 +199,7 @@ impl Resolver<'_, '_> {
                 .iter()
                 .flat_map(|rows| &self.flow[*rows].deciders)
                 .filter(|decider| decider.1 == kind);
-            let sources = tracer.sources(deciders.map(|decider| decider.0), false);
+            let sources = tracer.sources(deciders.map(|decider| decider.0));
             rows.extend(sources.into_iter().map(|(source, certainty)| RowEdge {
                 source,
                 kind,
@@ -215,26 +217,37 @@ impl Resolver<'_, '_> {
     }
 
     fn join_keys(&self, rows: &[RowsId], tracer: &mut Tracer) -> Vec<JoinKey> {
-        let mut keys = Vec::new();
-        for sides in rows.iter().flat_map(|rows| &self.flow[*rows].equalities) {
-            let [lefts, rights] = sides.map(|side| tracer.sources([side], true));
+        let mut equalities: Vec<_> = rows
+            .iter()
+            .flat_map(|rows| &self.flow[*rows].equalities)
+            .collect();
+        // Earlier nodes come first, so that a chain of joins is walked once.
+        equalities.sort();
+        let mut pairs = Vec::new();
+        for sides in equalities {
+            let [lefts, rights] = sides.map(|side| tracer.originals(side));
             if !tracer.spend_edges(lefts.len() * rights.len()) {
                 break;
             }
-            for (a, b) in lefts
-                .iter()
-                .flat_map(|left| rights.iter().map(move |right| (&left.0, &right.0)))
-                .filter(|(a, b)| a != b)
-            {
-                keys.push(JoinKey {
-                    left: a.min(b).clone(),
-                    right: a.max(b).clone(),
-                });
+            let stored = |node: &NodeId| self.flow.stored(*node);
+            for left in lefts.iter().filter_map(stored) {
+                let others = rights
+                    .iter()
+                    .filter_map(stored)
+                    .filter(|right| *right != left);
+                pairs.extend(others.map(|right| (left.min(right), left.max(right))));
             }
         }
-        keys.sort();
-        keys.dedup();
-        keys
+        pairs.sort();
+        pairs.dedup();
+        let column = |(dataset, column): (&Dataset, &Name)| dataset.column(column.clone());
+        pairs
+            .into_iter()
+            .map(|(left, right)| JoinKey {
+                left: column(left),
+                right: column(right),
+            })
+            .collect()
     }
 
     fn reads(&self, rows: &[RowsId]) -> Vec<Read> {

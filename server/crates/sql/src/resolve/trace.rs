@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use catchment_model::{Certainty, ColumnName, Name, Place, ValueEdge, ValueKind};
 use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use super::flow::{Effect, Flow, Node, NodeId, Shape};
 use crate::{Script, limits};
@@ -17,12 +18,15 @@ pub struct Tracer<'t> {
     script: &'t Script<'t>,
     /// Where a column that only came through `*` is said to be written.
     statement: Place,
-    work_left: usize,
+    pub work_left: usize,
     edges_left: usize,
     stack: Vec<Visit>,
     seen: HashSet<(NodeId, Effect, Name)>,
     found: Vec<Visit>,
+    /// Whether the walk is for row edges, which show no text.
+    is_for_rows: bool,
     texts: HashMap<NodeId, (Arc<str>, Place)>,
+    originals: HashMap<NodeId, Vec<NodeId>>,
 }
 
 #[derive(Clone)]
@@ -47,7 +51,9 @@ impl<'t> Tracer<'t> {
             stack: Vec::new(),
             seen: HashSet::default(),
             found: Vec::new(),
+            is_for_rows: false,
             texts: HashMap::default(),
+            originals: HashMap::default(),
         }
     }
 
@@ -71,6 +77,7 @@ impl<'t> Tracer<'t> {
 
     /// The edges into a column that takes any of these values.
     pub fn value_edges(&mut self, nodes: &[NodeId]) -> Vec<ValueEdge> {
+        self.is_for_rows = false;
         self.walk(nodes.iter().copied());
         let (flow, found) = (self.flow, std::mem::take(&mut self.found));
         let groups = found.chunk_by(|a, b| flow.stored(a.node) == flow.stored(b.node));
@@ -79,15 +86,45 @@ impl<'t> Tracer<'t> {
         edges
     }
 
-    /// The stored columns behind these values; if `as_they_are`, those surely passed on unchanged.
+    /// The stored columns that a value surely is, unchanged. Each answer shortens the later walks.
+    pub fn originals(&mut self, value: NodeId) -> Vec<NodeId> {
+        let flow = self.flow;
+        let (mut waiting, mut seen) = (
+            SmallVec::<[NodeId; 4]>::from_elem(value, 1),
+            HashSet::default(),
+        );
+        let mut found = Vec::new();
+        while let Some(node) = waiting.pop().filter(|_| self.spend(1)) {
+            match (&flow[node], self.originals.get(&node)) {
+                (Node::Stored { .. }, _) => found.push(node),
+                (_, Some(known)) => found.extend(known),
+                (Node::Written { input, .. }, _) => waiting.push(*input),
+                (
+                    Node::Derived {
+                        effect: Effect::IDENTITY,
+                        inputs,
+                    },
+                    _,
+                ) if seen.insert(node) => waiting.extend_from_slice(flow.inputs(inputs)),
+                _ => {}
+            }
+        }
+        self.spend(found.len());
+        found.sort_by_key(|node| flow.stored(*node));
+        found.dedup_by_key(|node| flow.stored(*node));
+        if found != [value] {
+            self.originals.insert(value, found.clone());
+        }
+        found
+    }
+
+    /// The stored columns behind these values.
     pub fn sources(
         &mut self,
         nodes: impl IntoIterator<Item = NodeId>,
-        as_they_are: bool,
     ) -> Vec<(ColumnName, Certainty)> {
+        self.is_for_rows = true;
         self.walk(nodes);
-        self.found
-            .retain(|way| !as_they_are || way.effect == Effect::IDENTITY);
         let flow = self.flow;
         let groups = self
             .found
@@ -132,8 +169,8 @@ impl<'t> Tracer<'t> {
     fn visit(&mut self, visit: Visit) {
         let flow = self.flow;
         let node = &flow[visit.node];
-        // Only nodes with several inputs can multiply the ways, and every cycle has a derived one.
-        if matches!(node, Node::Derived { .. } | Node::Struct(_))
+
+        if self.may_be_met_again(node)
             && !self
                 .seen
                 .insert((visit.node, visit.effect, visit.path.clone()))
@@ -212,6 +249,18 @@ impl<'t> Tracer<'t> {
                         text: visit.text,
                     }));
             }
+        }
+    }
+
+    /// Nodes with several inputs multiply the ways, every cycle has a derived one, and the keys of
+    /// a chain of joins meet in its renamings.
+    fn may_be_met_again(&self, node: &Node) -> bool {
+        match node {
+            Node::Derived { .. } | Node::Struct(_) => true,
+            Node::Written { input, .. } => {
+                self.is_for_rows && !matches!(self.flow[*input], Node::Stored { .. })
+            }
+            _ => false,
         }
     }
 

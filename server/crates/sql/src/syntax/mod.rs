@@ -13,6 +13,7 @@ mod from;
 mod generator;
 mod hooks;
 mod insert;
+mod lexer;
 mod lower;
 mod lower_call;
 mod modify;

@@ -1,8 +1,7 @@
 //! sqlparser's tokens, made ready for parsing.
 
-use catchment_model::Cause;
 use sqlparser::keywords::Keyword;
-use sqlparser::tokenizer::{Location, Token, TokenWithSpan, Tokenizer};
+use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 use super::hooks::Hooks;
 use crate::problem::{Problem, Span};
@@ -16,43 +15,10 @@ pub fn read(
     hooks: &mut Hooks,
     left_out: &[Span],
 ) -> Result<Vec<TokenWithSpan>, Problem> {
-    let text = statement.with_variables_as_words(hooks.dialect);
-    let mut offsets = Offsets::new(&text);
-    let mut tokens = Vec::with_capacity(text.len() / 3);
-    if let Err(error) = Tokenizer::new(hooks, &text).tokenize_with_location_into_buf(&mut tokens) {
-        let start = offsets.of(error.location);
-        let message = format!(
-            "not valid {} SQL: {}",
-            hooks.dialect,
-            error.message.to_lowercase()
-        );
-        return Err(Problem::error(
-            Cause::SqlSyntax,
-            Span::new(start..text.len()),
-            message,
-        ));
+    let mut tokens = super::lexer::tokenize(statement, hooks)?;
+    if !left_out.is_empty() {
+        tokens.retain(|token| !left_out.contains(&span_of(token.span)));
     }
-    let has_variables = statement.text.contains("${");
-    tokens.retain_mut(|token| {
-        if matches!(token.token, Token::Whitespace(_)) {
-            return false;
-        }
-        let span = Span::new(offsets.of(token.span.start)..offsets.of(token.span.end));
-        token.span.start = Location::new(1, u64::from(span.start) + 1);
-        token.span.end = Location::new(1, u64::from(span.end) + 1);
-        if let Token::Word(word) = &mut token.token {
-            if has_variables && word.quote_style.is_none() && statement.at(span).contains("${") {
-                statement.at(span).clone_into(&mut word.value);
-            } else if word.quote_style.is_some() && keeps_case(&word.value) {
-                return true;
-            } else if word.value.is_ascii() {
-                word.value.make_ascii_lowercase();
-            } else {
-                word.value = word.value.to_lowercase();
-            }
-        }
-        !left_out.contains(&span)
-    });
     drop_idle_words(&mut tokens, hooks.dialect);
     hooks.closers = match_brackets(&tokens)?;
     hooks.allow_for(tokens.len());
@@ -96,48 +62,6 @@ pub fn text_of(token: &Token) -> Option<&str> {
         | Token::TripleDoubleQuotedString(text) => Some(text),
         _ => None,
     }
-}
-
-/// Turns ascending lines and columns into byte offsets.
-struct Offsets<'a> {
-    text: &'a str,
-    is_one_ascii_line: bool,
-    reached: Location,
-    offset: usize,
-}
-
-impl<'a> Offsets<'a> {
-    fn new(text: &'a str) -> Self {
-        let is_one_ascii_line = text.is_ascii() && !text.contains('\n');
-        Self {
-            text,
-            is_one_ascii_line,
-            reached: Location::new(1, 1),
-            offset: 0,
-        }
-    }
-
-    fn of(&mut self, location: Location) -> usize {
-        if self.is_one_ascii_line {
-            return (location.column.saturating_sub(1) as usize).min(self.text.len());
-        }
-        let mut rest = self.text[self.offset..].chars();
-        while self.reached < location
-            && let Some(next) = rest.next()
-        {
-            self.offset += next.len_utf8();
-            self.reached = match next {
-                '\n' => Location::new(self.reached.line + 1, 1),
-                _ => Location::new(self.reached.line, self.reached.column + 1),
-            };
-        }
-        self.offset
-    }
-}
-
-/// Variables and the paths that Spark quotes like names.
-fn keeps_case(quoted: &str) -> bool {
-    quoted.starts_with('/') || quoted.contains("://") || quoted.contains("${")
 }
 
 /// Takes out or replaces what sqlparser does not know and lineage does not need.

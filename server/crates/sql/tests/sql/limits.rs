@@ -133,3 +133,18 @@ fn variables_cannot_grow_without_end() {
     let diagnostics = before_good(&format!("SET v0=1+;{doubling} SELECT ${{v60}} 1")).diagnostics;
     assert!(diagnostics.iter().any(|d| d.cause == Cause::LimitExceeded));
 }
+
+#[test]
+fn a_job_is_limited_as_a_whole() {
+    let wide = format!(
+        "CREATE TABLE w ({});",
+        list(2_000, ", ", |n| format!("c{n} int"))
+    );
+    let copies = list(20_000, ";", |n| format!("CREATE TABLE w{n} LIKE w"));
+    let resolution = resolve(&(wide + &copies), Dialect::Hive);
+    assert_eq!(resolution.definitions.len(), limits::JOB_SIZE / 2_000 + 1);
+    let [only] = &resolution.diagnostics[..] else {
+        panic!("{:?}", resolution.diagnostics)
+    };
+    assert!(only.message.contains(&limits::JOB_SIZE.to_string()));
+}
