@@ -139,3 +139,47 @@ fn jobs_are_sent_after_the_definitions_that_they_use() {
         serde_json::json!([])
     );
 }
+
+#[test]
+fn passwords_in_files_reach_no_file_log_or_reply() {
+    let (mut server, folder) = (Server::start(), TempDir::new().unwrap());
+    let log = server.data.path().join("server.log");
+    server.restart_with(server.command().stderr(fs::File::create(&log).unwrap()));
+    // They repeat nothing, so compression would leave them as they are.
+    let (secret, control) = ("Zq7xWv9Kj", "Bn4mYp2Lg");
+    let script = format!(
+        "word={secret}1 # {control}
+        mysql -uroot -p$word -e 'create table shop.a (x int)'
+        sqoop import --connect 'jdbc:mysql://db/shop?password={secret}2' --password {secret}3 --table a --hive-import
+        beeline -u jdbc:hive2://h -n etl -p {secret}4 -e \"selec 'password'='{secret}5'\"
+        curl -u etl:{secret}6 -H 'Authorization: Bearer {secret}7' https://etl:{secret}8@example.org"
+    );
+    let reader = format!(
+        r#"{{"name": "mysqlreader", "parameter": {{"password": "{secret}9", "column": ["x"], "connection": [{{"table": ["a"], "jdbcUrl": ["jdbc:mysql://db/shop"]}}]}}}}"#
+    );
+    let writer = r#"{"name": "hdfswriter", "parameter": {"path": "/raw/a"}}"#;
+    let datax =
+        format!(r#"{{"job": {{"content": [{{"reader": {reader}, "writer": {writer}}}]}}}}"#);
+    fs::write(folder.path().join("job.sh"), &script).unwrap();
+    fs::write(folder.path().join("copy.json"), datax).unwrap();
+
+    let mut seen = ingest(&server, folder.path(), &["."]);
+    let pasted = serde_json::json!({"name": "pasted.sh", "script": script});
+    seen += &server.post("/api/v1/jobs", pasted).to_string();
+    for path in [
+        "jobs/default/job.sh",
+        "jobs/default/copy.json",
+        "jobs/default/pasted.sh",
+        "audit",
+    ] {
+        seen += &server.get(&format!("/api/v1/{path}")).to_string();
+    }
+    assert!(seen.contains(control) && !seen.contains(secret), "{seen}");
+    let files = walkdir::WalkDir::new(server.data.path())
+        .into_iter()
+        .flatten();
+    let bytes = files.flat_map(|file| fs::read(file.path()).unwrap_or_default());
+    let stored = String::from_utf8_lossy(&Vec::from_iter(bytes)).into_owned();
+    assert_eq!(stored.contains(control), server.database_url().is_none());
+    assert!(!stored.contains(secret));
+}

@@ -10,8 +10,10 @@ pub enum Flaw {
     ShuffledColumns,
     /// A branch of a union names the first branch's columns, in another order.
     SwappedUnion,
-    /// A `WHERE` drops the rows that an outer join kept.
+    /// A `WHERE` drops the rows that an outer join kept, and there is a sign that they are wanted.
     OuterJoinUndone,
+    /// The same, with no such sign.
+    NeedlessOuterJoin,
     RepeatedJsonParsing,
     NoPartitionFilter,
     WideStar,

@@ -5,6 +5,7 @@ use catchment_sql::Dialect;
 use serde_json::Value;
 
 use super::document::{Document, Format, Loose, consumer, quoted};
+use crate::kinds::stem;
 use crate::read::{Project, Work};
 use crate::text::Text;
 use crate::tools::Connection;
@@ -70,7 +71,7 @@ pub(super) fn read<'p>(
         ..Output::to(consumer(
             "kylin",
             DatasetKind::Cube,
-            cube.root["name"].text(),
+            cube.root["name"].filled().unwrap_or(stem(&cube.file.path)),
         ))
     };
     work.transfer(
@@ -186,7 +187,9 @@ impl Model<'_> {
             parameter.get("next_parameter")
         });
         let columns = parameters
-            .filter(|parameter| parameter["type"] == "column")
+            .filter(|parameter| {
+                parameter["value"].filled().is_some() && parameter["type"] != "constant"
+            })
             .map(|parameter| self.column(parameter["value"].text(), self.fact_alias()));
         let columns = columns.collect::<Vec<_>>().join(", ");
         match function["expression"].text().to_lowercase().as_str() {

@@ -89,6 +89,12 @@ impl Agent<'_> {
             let sinks = self.names("sinks").map(|sink| format!("sinks.{sink}"));
             for sink in sinks.filter(|sink| self.get(&format!("{sink}.channel")) == Some(channel)) {
                 let outputs = self.datasets(work, &sink);
+                if inputs.is_empty() && !outputs.is_empty() {
+                    work.opaque(
+                        "what this sink's source reads is not known",
+                        &self.place(&sink),
+                    );
+                }
                 copy(work, "Flume", &self.place(&sink), &inputs, &outputs);
             }
         }

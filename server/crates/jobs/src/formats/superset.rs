@@ -129,8 +129,24 @@ fn read_chart<'p>(
         chart,
         dataset,
         dialect: connection.dialect,
+    };
+    let params = chart.root["params"].unpacked();
+    let metrics = ["metric", "metrics"]
+        .iter()
+        .flat_map(|key| params[key].items());
+    for lost in metrics
+        .filter(|metric| query.metric(metric).is_none())
+        .filter_map(Loose::filled)
+    {
+        let message = format!("the chart shows the metric {lost}, which its dataset does not have");
+        work.report(
+            Severity::Warning,
+            Cause::UnknownColumn,
+            &chart.place_of(lost),
+            message,
+        );
     }
-    .text();
+    let query = query.text();
     let query = work.script(query, &connection, Vec::new());
     work.transfer(
         "Superset",

@@ -43,7 +43,7 @@ pub(crate) fn engine_of(sql: &str) -> Option<Connection> {
 pub(crate) fn is_statement(word: &str) -> bool {
     static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"insert\s+(?:into|overwrite)\s[\s\S]*select\s|create\s+(?:external\s+)?table\s[^(]*\(|load\s+data\s+(?:local\s+)?inpath",
+            r"(?:insert\s+(?:into|overwrite)|create\s+table)\s[\s\S]*select\s|create\s+(?:external\s+)?table\s[^(]*\(|load\s+data\s+(?:local\s+)?inpath",
         )
     });
     STATEMENT.is_match(word.as_bytes())

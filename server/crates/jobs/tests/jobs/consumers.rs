@@ -87,3 +87,17 @@ fn druid_takes_json_by_name_and_delimited_files_by_position() {
         expected
     );
 }
+
+#[test]
+fn a_metric_that_a_charts_dataset_lacks_is_told() {
+    let found = project(&[
+        DDL,
+        ("d.yaml", "uuid: d\nsqlalchemy_uri: hive://h/dw"),
+        ("s.yaml", "table_name: sales\nuuid: s\ndatabase_uuid: d"),
+        (
+            "c.yaml",
+            "slice_name: Sales\ndataset_uuid: s\nparams:\n  metric: gone",
+        ),
+    ]);
+    assert_eq!(found.diagnostics()[0].place.to_string(), "c.yaml:4");
+}

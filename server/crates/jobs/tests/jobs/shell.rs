@@ -248,3 +248,10 @@ fn a_scratch_table_with_the_day_in_its_name_is_followed_through() {
         [Cause::UnknownTable, Cause::UnknownVariable]
     );
 }
+
+#[test]
+fn sql_for_a_command_that_is_not_known_is_told() {
+    // A space that was pasted from a web page makes one word of these two.
+    let found = project(&[("job.sh", "hive\u{a0}-e 'create table t as select a from s'")]);
+    assert_eq!(found.causes(), [Cause::UnsupportedShell]);
+}

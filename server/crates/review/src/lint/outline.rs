@@ -54,6 +54,9 @@ impl Outline {
     pub fn of(id: JobId, job: &Job, resolution: &Resolution) -> Self {
         let flow = |alias: &String| alias.split_once('/').map_or("", |(flow, _)| flow).into();
         let own_file = job.files.first().map_or(&*job.name, |file| &file.path);
+        // A node of a flow shows only its own lines of the file.
+        let text = job.files.first().map_or("", |file| &file.text);
+        let first_line = 1 + text.bytes().take_while(|byte| *byte == b'\n').count() as u32;
         let hides_tables = |problem: &catchment_model::Diagnostic| match problem.cause {
             Cause::OpaqueCode | Cause::UnsupportedShell => problem.severity != Severity::Note,
             _ => problem.severity == Severity::Error,
@@ -66,7 +69,7 @@ impl Outline {
             calls: job.calls.clone(),
             waits_for: job.waits_for.clone(),
             is_transparent: !resolution.diagnostics.iter().any(hides_tables),
-            place: Place::at(own_file, 1),
+            place: Place::at(own_file, first_line),
             reads: Vec::new(),
             writes: Vec::new(),
             tables: Vec::new(),

@@ -73,8 +73,8 @@ rules! {
         "A UNION whose branches name their columns in different orders",
         "Give every branch the order of the first.";
     OuterJoinUndone, "outer-join-undone", Mistake, true,
-        "A WHERE that turns an outer join into an inner one",
-        "Move the condition into ON to keep the unmatched rows, or write an inner join.";
+        "A WHERE that turns an outer join into an inner one, where the unmatched rows seem wanted",
+        "Move the condition into ON, or write an inner join if those rows are not wanted.";
     DoubleOverwrite, "double-overwrite", Mistake, true,
         "Two jobs that overwrite one partition",
         "Give each job a partition of its own, or set kind = \"backfill\" or \"ad_hoc\" on the one that does not run regularly.";
@@ -102,6 +102,9 @@ rules! {
     NoOwner, "no-owner", Structure, true,
         "A table with no owner (on a server only)",
         "Set an owner on the table's page.";
+    NeedlessOuterJoin, "needless-outer-join", Tuning, true,
+        "Any other WHERE that turns an outer join into an inner one",
+        "Write an inner join, or move the condition into ON to keep the unmatched rows.";
     RepeatedJsonParsing, "repeated-json-parsing", Tuning, true,
         "get_json_object repeated on one document",
         "Use LATERAL VIEW json_tuple, which parses each document once.";
@@ -138,6 +141,7 @@ impl From<Flaw> for Rule {
             Flaw::ShuffledColumns => Self::ShuffledColumns,
             Flaw::SwappedUnion => Self::SwappedUnion,
             Flaw::OuterJoinUndone => Self::OuterJoinUndone,
+            Flaw::NeedlessOuterJoin => Self::NeedlessOuterJoin,
             Flaw::RepeatedJsonParsing => Self::RepeatedJsonParsing,
             Flaw::NoPartitionFilter => Self::NoPartitionFilter,
             Flaw::WideStar => Self::WideStar,

@@ -66,6 +66,12 @@ impl<'j> Schedule<'j> {
         upstream.any(|other| self.started_by[earlier].contains(&other))
     }
 
+    fn is_transparent(&self, job: usize) -> bool {
+        self.parts[job]
+            .iter()
+            .all(|at| self.jobs[*at].is_transparent)
+    }
+
     fn reads(&self, job: usize) -> impl Iterator<Item = &'j Scan> {
         self.parts[job].iter().flat_map(|at| &self.jobs[*at].reads)
     }
@@ -90,10 +96,13 @@ impl<'j> Schedule<'j> {
                 let writes = writers.get(&read.dataset).into_iter().flatten();
                 let is_met =
                     |write: &Output| partitions::may_meet(&read.partitions, &write.partitions);
-                for (writer, _) in writes.filter(|(_, write)| is_met(write)) {
-                    if seen.insert(*writer) {
-                        findings.extend(self.missing(at, read, *writer));
-                    }
+                let writes = Vec::from_iter(writes.filter(|(_, write)| is_met(write)));
+                // Several flows may run one statement, and to wait for one of them is enough.
+                let awaited = writes.iter().filter(|(writer, _)| self.waits(at, *writer));
+                let awaited: HashSet<_> = awaited.map(|(_, write)| &write.place).collect();
+                for (writer, _) in writes.iter().filter(|(_, w)| !awaited.contains(&w.place)) {
+                    let found = self.missing(at, read, *writer);
+                    findings.extend(found.filter(|_| seen.insert(*writer)));
                 }
             }
             findings.extend(
@@ -114,10 +123,7 @@ impl<'j> Schedule<'j> {
         };
         // What a job fills for itself is not another's output.
         let fills_it = |write: &Output| write.dataset == *table && write.discards;
-        if self.waits(reader, writer)
-            || job.writes.iter().any(fills_it)
-            || upstream().any(awaits_table)
-        {
+        if job.writes.iter().any(fills_it) || upstream().any(awaits_table) {
             return None;
         }
         let flows = |at: usize| {
@@ -129,6 +135,10 @@ impl<'j> Schedule<'j> {
             && flows(reader).any(|flow| flows(writer).any(|other| other == flow));
         let name = &self.jobs[writer].id.name;
         let (rule, message) = if !is_one_flow {
+            // Flows are usually tied together by a step that waits, and an opaque one may be that.
+            if !upstream().all(|at| self.is_transparent(at)) {
+                return None;
+            }
             let flow = flows(writer).find(|flow| !flow.is_empty());
             let flow = flow.map_or("another flow".into(), |flow| format!("the flow {flow}"));
             let message =
@@ -147,12 +157,8 @@ impl<'j> Schedule<'j> {
     }
 
     fn needless(&self, job: usize, earlier: usize) -> Option<Finding> {
-        let is_transparent = |at: usize| {
-            let mut parts = self.parts[at].iter();
-            parts.all(|part| self.jobs[*part].is_transparent)
-        };
         // A job that writes nothing may be a check or a gate.
-        let is_judged = |at: usize| is_transparent(at) && self.writes(at).next().is_some();
+        let is_judged = |at: usize| self.is_transparent(at) && self.writes(at).next().is_some();
         if !is_judged(job) || !is_judged(earlier) {
             return None;
         }

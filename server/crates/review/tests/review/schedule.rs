@@ -56,6 +56,11 @@ fn a_reader_must_wait_for_its_writer() {
         check(&[&[("a", "")], &[("b", "")]], &[]),
         ["cross-flow-read b.sh:1"]
     );
+    let sensor = [("wait.sh", "python sensor.py")];
+    assert_eq!(
+        check(&[&[("a", "")], &[("wait", ""), ("b", "wait")]], &sensor),
+        NONE
+    );
     assert_eq!(check(&[], &[]), NONE);
 }
 

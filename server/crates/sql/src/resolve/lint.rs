@@ -1,5 +1,7 @@
 //! Mistakes and waste that show while a statement is resolved.
 
+use std::collections::BTreeMap;
+
 use catchment_model::{Finding, Flaw, Name, RowKind, Step, StepKind};
 use foldhash::{HashMap, HashSet};
 
@@ -9,7 +11,7 @@ use super::flow::{NodeId, TableId};
 use super::relation::Relation;
 use super::scope::Scope;
 use crate::problem::{Quote, Span};
-use crate::syntax::ast::{Call, Expr, Star, Target};
+use crate::syntax::ast::{Call, Expr, ItemKind, Path, Select, Star, Target};
 
 /// The columns from which a table is too wide for `*`.
 const WIDE: usize = 50;
@@ -81,8 +83,7 @@ impl Resolver<'_, '_> {
         }
     }
 
-    /// `conditions` are those of the `WHERE`.
-    pub(super) fn check_joins(&mut self, conditions: &[Expr], scope: &Scope) {
+    pub(super) fn check_joins(&mut self, select: &Select, scope: &Scope) {
         if !scope
             .entries
             .iter()
@@ -91,7 +92,8 @@ impl Resolver<'_, '_> {
             return;
         }
         let mut linked = HashSet::default();
-        for condition in conjuncts(conditions) {
+        let mut optional = BTreeMap::<_, Vec<_>>::new();
+        for condition in conjuncts(&select.conditions) {
             let mut columns = Vec::new();
             condition.gather_columns(&mut columns);
             if !self.spend(columns.len() * scope.entries.len() / 8) {
@@ -104,18 +106,20 @@ impl Resolver<'_, '_> {
             } else if holders.iter().any(|other| *other != holders[0]) {
                 linked.extend(holders.iter().flatten());
             }
-            let is_optional =
-                |(_, at): &(_, Option<usize>)| at.is_some_and(|at| scope.entries[at].is_optional);
-            if matches!(condition, Expr::Bound(..) | Expr::Equal(_))
-                && let Some((column, _)) = columns.iter().zip(holders).find(is_optional)
-                && scope.merged_key(&column.parts[0]).is_none()
-            {
-                let name = column.parts.join(".");
-                let message = format!(
-                    "`{name}` is null where the outer join found no match, so this condition drops those rows"
-                );
-                self.flag(Flaw::OuterJoinUndone, column.span, message);
+            let rejects_nulls = matches!(condition, Expr::Bound(..) | Expr::Equal(_));
+            for (column, at) in columns.into_iter().zip(holders) {
+                if let Some(at) = at.filter(|at| scope.entries[*at].is_optional)
+                    && scope.merged_key(&column.parts[0]).is_none()
+                {
+                    optional
+                        .entry(at)
+                        .or_default()
+                        .push((column, rejects_nulls));
+                }
             }
+        }
+        for (at, uses) in optional {
+            self.check_outer_join(at, &uses, select, scope);
         }
         let mut has_many_rows = false;
         for (at, entry) in scope.entries.iter().enumerate() {
@@ -128,6 +132,55 @@ impl Resolver<'_, '_> {
                 self.flag(Flaw::JoinWithoutCondition, operator, message.to_owned());
             }
             has_many_rows |= !is_single;
+        }
+    }
+
+    /// `uses` are the entry's columns in the `WHERE`, each with whether a null fails its condition.
+    fn check_outer_join(
+        &mut self,
+        at: usize,
+        uses: &[(&Path, bool)],
+        select: &Select,
+        scope: &Scope,
+    ) {
+        let Some((column, _)) = uses.iter().find(|(_, rejects_nulls)| *rejects_nulls) else {
+            return;
+        };
+        let entry = &scope.entries[at];
+        let table = self.flow[entry.rows].scan.as_ref();
+        let table = table.and_then(|(table, _)| self.flow[*table].definition.as_ref());
+        let is_partition = |name: Name| {
+            table.is_some_and(|table| {
+                table
+                    .columns
+                    .iter()
+                    .rev()
+                    .any(|c| c.is_partition && c.name == name)
+            })
+        };
+        let expects_null = |item: &ItemKind| matches!(item, ItemKind::Value(value, _) if fills_in(value, at, scope));
+        // Most such joins are meant as inner ones. These signs say that this one is not.
+        let sign = if entry.loose_join.is_some() {
+            Some("the join's own condition stands in the WHERE")
+        } else if uses.iter().any(|(_, rejects_nulls)| !rejects_nulls) {
+            None
+        } else if select.items.iter().any(|item| expects_null(&item.kind)) {
+            Some("the select list has a default for them")
+        } else {
+            let picks_partition = uses.iter().all(|(column, _)| is_partition(column.last()));
+            picks_partition.then_some("it is only there to pick a partition")
+        };
+        let name = column.parts.join(".");
+        let drops = format!(
+            "`{name}` is null where the outer join found no match, so this condition drops those rows"
+        );
+        match sign {
+            Some(sign) => self.flag(
+                Flaw::OuterJoinUndone,
+                column.span,
+                format!("{drops}; {sign}"),
+            ),
+            None => self.flag(Flaw::NeedlessOuterJoin, column.span, drops),
         }
     }
 
@@ -279,6 +332,20 @@ fn misplaced<'n>(
                 && names.contains(column)
         })
         .map(|(column, (name, _))| (name, column))
+}
+
+/// Whether a value has a default for when a column of an entry is null.
+fn fills_in(value: &Expr, entry: usize, scope: &Scope) -> bool {
+    let Expr::Call(call) = value else {
+        return false;
+    };
+    let is_default = matches!(&*call.name, "nvl" | "coalesce" | "ifnull")
+        && matches!(call.arguments.first(), Some(Expr::Column(column)) if holder(column, scope) == Some(entry));
+    is_default
+        || call
+            .arguments
+            .iter()
+            .any(|argument| fills_in(argument, entry, scope))
 }
 
 fn conjuncts(conditions: &[Expr]) -> Vec<&Expr> {

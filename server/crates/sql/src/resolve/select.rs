@@ -29,7 +29,7 @@ impl Resolver<'_, '_> {
         early
             .iter()
             .for_each(|condition| self.condition(condition, RowKind::Filter, &pruned, &scope));
-        self.check_joins(&select.conditions, &scope);
+        self.check_joins(select, &scope);
         self.name_time_windows(&select.group_by, &mut scope);
         let outer_json_reads = std::mem::take(&mut self.lint.json_reads);
 

@@ -130,7 +130,9 @@ impl Cursor<'_, '_> {
             name: old_name.clone(),
             ..Column::default()
         };
+        // `CHANGE a bigint COMMENT …` has left out the new name.
         let keeps_name = !may_rename
+            || words::is_type(self.word(0)) && self.word(1) == "comment"
             || self.dialect == Dialect::Spark
                 && matches!(self.word(0), "type" | "comment")
                 && !words::is_type(self.word(1));
