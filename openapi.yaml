@@ -238,6 +238,36 @@ paths:
         - admin
         - steward
         - auditor
+  /api/v1/analyze:
+    post:
+      tags:
+      - lint
+      summary: Analyses and lints SQL or a script against the catalog. Nothing is stored.
+      operationId: analyze_draft
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DraftJob'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DraftAnalysis'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
   /api/v1/assets:
     get:
       tags:
@@ -796,6 +826,44 @@ paths:
       - bearer:
         - admin
         - auditor
+  /api/v1/delay:
+    get:
+      tags:
+      - impact
+      summary: For a late table, the first run upstream that failed or still runs.
+      operationId: delay
+      parameters:
+      - name: asset
+        in: query
+        description: The table that is late.
+        required: true
+        schema:
+          type: string
+      - name: date
+        in: query
+        description: The day of the data. Without it, each job's latest run counts.
+        required: false
+        schema:
+          type: string
+          format: date
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Delay'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
   /api/v1/glossary:
     get:
       tags:
@@ -1288,6 +1356,140 @@ paths:
         - admin
         - steward
         - hook
+  /api/v1/impact:
+    get:
+      tags:
+      - impact
+      summary: All that depends on a dataset or column, by depth, kind and owner, with the paths.
+      operationId: impact
+      parameters:
+      - name: asset
+        in: query
+        description: A dataset or a column.
+        required: true
+        schema:
+          type: string
+      - name: depth
+        in: query
+        description: How many hops to follow; all unless given.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: kind
+        in: query
+        description: Only datasets of this kind, and their columns.
+        required: false
+        schema:
+          $ref: '#/components/schemas/AssetKind'
+      - name: owner
+        in: query
+        description: Only what this user or `group:NAME` owns.
+        required: false
+        schema:
+          type: string
+      - name: offset
+        in: query
+        description: The `next` of the page before. CSV has no pages.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Impact'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/impact.csv:
+    get:
+      tags:
+      - impact
+      summary: The same, all of it, as a spreadsheet.
+      operationId: impact_csv
+      parameters:
+      - name: asset
+        in: query
+        description: A dataset or a column.
+        required: true
+        schema:
+          type: string
+      - name: depth
+        in: query
+        description: How many hops to follow; all unless given.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: kind
+        in: query
+        description: Only datasets of this kind, and their columns.
+        required: false
+        schema:
+          $ref: '#/components/schemas/AssetKind'
+      - name: owner
+        in: query
+        description: Only what this user or `group:NAME` owns.
+        required: false
+        schema:
+          type: string
+      - name: offset
+        in: query
+        description: The `next` of the page before. CSV has no pages.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            text/csv:
+              schema:
+                type: string
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
   /api/v1/jobs:
     get:
       tags:
@@ -1476,6 +1678,45 @@ paths:
       - bearer:
         - admin
         - steward
+  /api/v1/joins:
+    get:
+      tags:
+      - impact
+      summary: The tables that jobs join to one, and on which keys.
+      operationId: joins
+      parameters:
+      - name: asset
+        in: query
+        description: A table.
+        required: true
+        schema:
+          type: string
+      - name: depth
+        in: query
+        description: 2 adds the joins of the tables that it is joined to. 1 unless given; at most 3.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JoinDiagram'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
   /api/v1/lineage:
     get:
       tags:
@@ -1604,6 +1845,135 @@ paths:
         - admin
         - steward
         - hook
+  /api/v1/lint/findings:
+    get:
+      tags:
+      - lint
+      summary: What lint finds in the stored jobs, with the owners of the tables concerned.
+      operationId: worklist
+      parameters:
+      - name: owner
+        in: query
+        description: A user or `group:NAME`.
+        required: false
+        schema:
+          type: string
+      - name: unowned
+        in: query
+        description: Only those that nobody owns.
+        required: false
+        schema:
+          type: boolean
+      - name: category
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - mistake
+          - schedule
+          - structure
+          - tuning
+      - name: rule
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - UnknownColumn
+          - ColumnCount
+          - ShuffledColumns
+          - SwappedUnion
+          - OuterJoinUndone
+          - DoubleOverwrite
+          - MissingDependency
+          - CrossFlowRead
+          - NeedlessDependency
+          - LayerDirection
+          - LayerSkipped
+          - TableName
+          - NoComment
+          - NoOwner
+          - NeedlessOuterJoin
+          - RepeatedJsonParsing
+          - NoPartitionFilter
+          - WideStar
+          - SortWithoutLimit
+          - JoinWithoutCondition
+      - name: project
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: job
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: asset
+        in: query
+        description: A dataset.
+        required: false
+        schema:
+          type: string
+      - name: offset
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Worklist'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/lint/rules:
+    get:
+      tags:
+      - lint
+      summary: Every lint rule.
+      operationId: lint_rules
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LintRuleList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
   /api/v1/login:
     get:
       tags:
@@ -1747,6 +2117,57 @@ paths:
         - auditor
         - viewer
         - hook
+  /api/v1/paths:
+    get:
+      tags:
+      - impact
+      summary: The ways in which one asset is made from another.
+      operationId: paths_between
+      parameters:
+      - name: from
+        in: query
+        description: 'The upstream end: a dataset or a column.'
+        required: true
+        schema:
+          type: string
+      - name: to
+        in: query
+        description: The downstream end. Where only one end is a column, any column of the other counts.
+        required: true
+        schema:
+          type: string
+      - name: rows
+        in: query
+        description: From a column, also follow the edges that decide which rows are written.
+        required: false
+        schema:
+          type: boolean
+      - name: limit
+        in: query
+        description: 'The most paths to list: 20 unless given; at most 1,000.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AssetPaths'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
   /api/v1/policies:
     get:
       tags:
@@ -2886,6 +3307,68 @@ paths:
       security:
       - bearer:
         - admin
+  /api/v1/unused:
+    get:
+      tags:
+      - impact
+      summary: The tables and columns that nothing has read for some days.
+      operationId: unused
+      parameters:
+      - name: days
+        in: query
+        description: 'How many days to look back: 90 unless given; at most 400.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: source
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: schema
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: layer
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UnusedList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
   /api/v1/url-tokens:
     post:
       tags:
@@ -3372,6 +3855,26 @@ components:
           - string
           - 'null'
           description: Set if there are more.
+    AssetPaths:
+      type: object
+      required:
+      - paths
+      - has_more
+      - lineage
+      properties:
+        has_more:
+          type: boolean
+          description: Whether there may be more.
+        lineage:
+          $ref: '#/components/schemas/Lineage'
+          description: Every node and edge that lies between the two.
+        paths:
+          type: array
+          items:
+            type: array
+            items:
+              type: string
+          description: Each a list of names from `from` to `to`, the shortest first. Empty if there is no way.
     AssetSummary:
       type: object
       description: What every list says of an asset.
@@ -3538,6 +4041,35 @@ components:
           type: integer
           format: int32
           minimum: 0
+    BlockingRun:
+      type: object
+      required:
+      - job
+      - dataset
+      - depth
+      - is_first
+      - owners
+      - run
+      properties:
+        dataset:
+          type: string
+          description: The dataset on the way that the job writes.
+        depth:
+          type: integer
+          format: int32
+          description: Hops from that dataset to the late one.
+          minimum: 0
+        is_first:
+          type: boolean
+          description: Whether no other of these runs lies upstream of it.
+        job:
+          $ref: '#/components/schemas/JobName'
+        owners:
+          type: array
+          items:
+            type: string
+        run:
+          $ref: '#/components/schemas/RunReport'
     Category:
       type: object
       properties:
@@ -3737,6 +4269,34 @@ components:
           - 'null'
           format: int64
           description: Set if there may be more.
+    Delay:
+      type: object
+      description: Why a table is late.
+      required:
+      - runs
+      - not_started
+      - silent_jobs
+      - truncated
+      properties:
+        not_started:
+          type: array
+          items:
+            $ref: '#/components/schemas/JobName'
+          description: Jobs upstream that report runs, and have none for `date`.
+        runs:
+          type: array
+          items:
+            $ref: '#/components/schemas/BlockingRun'
+          description: |-
+            The runs upstream of it that failed or still run. Those that wait for no other come first,
+            the earliest of them foremost.
+        silent_jobs:
+          type: integer
+          description: How many jobs upstream have never reported a run.
+          minimum: 0
+        truncated:
+          type: boolean
+          description: Whether the limit of 2,000 datasets upstream left some out.
     Denial:
       type: object
       required:
@@ -3763,6 +4323,46 @@ components:
           - string
           - 'null'
           description: The view or path in the statement through which it reaches the asset.
+    Dependent:
+      allOf:
+      - $ref: '#/components/schemas/AssetSummary'
+      - type: object
+        required:
+        - dataset_kind
+        - depth
+        - owners
+        - path
+        - edge
+        - jobs
+        - certainty
+        properties:
+          certainty:
+            $ref: '#/components/schemas/Certainty'
+            description: That of the path's least certain edge.
+          dataset_kind:
+            $ref: '#/components/schemas/AssetKind'
+            description: Its own kind, or for a column that of its dataset.
+          depth:
+            type: integer
+            format: int32
+            minimum: 0
+          edge:
+            $ref: '#/components/schemas/EdgeKind'
+            description: The kind of the path's last edge.
+          jobs:
+            type: array
+            items:
+              $ref: '#/components/schemas/JobName'
+            description: The jobs that make that edge.
+          owners:
+            type: array
+            items:
+              type: string
+          path:
+            type: array
+            items:
+              type: string
+            description: A shortest way from the asset asked about to it, both included.
     Diagnostic:
       type: object
       description: Something that could not be resolved, and where it stands.
@@ -3797,6 +4397,78 @@ components:
           $ref: '#/components/schemas/Place'
         severity:
           $ref: '#/components/schemas/Severity'
+    DraftAnalysis:
+      type: object
+      description: |-
+        What a draft would do. Its places are in the file `draft`. A plain query at its end writes the
+        dataset `query:result`.
+      required:
+      - status
+      - reads
+      - writes
+      - nodes
+      - edges
+      - diagnostics
+      - findings
+      properties:
+        diagnostics:
+          type: array
+          items:
+            $ref: '#/components/schemas/Diagnostic'
+        edges:
+          type: array
+          items:
+            $ref: '#/components/schemas/LineageEdge'
+          description: Between datasets, between columns, and from columns to the datasets whose rows they pick.
+        findings:
+          type: array
+          items:
+            $ref: '#/components/schemas/LintFinding'
+        nodes:
+          type: array
+          items:
+            $ref: '#/components/schemas/LineageNode'
+          description: Datasets and columns. What is written has the depth 0, and what is only read -1.
+        reads:
+          type: array
+          items:
+            type: string
+        status:
+          $ref: '#/components/schemas/JobStatus'
+        writes:
+          type: array
+          items:
+            type: string
+    DraftJob:
+      type: object
+      description: SQL or a script to try. It has either `sql` or `script`.
+      properties:
+        default_schema:
+          type:
+          - string
+          - 'null'
+          description: 'The schema of tables named without one: `default` unless given.'
+        dialect:
+          type:
+          - string
+          - 'null'
+          description: '`hive` unless given.'
+        script:
+          type:
+          - string
+          - 'null'
+          description: A shell script that runs SQL. It is read, never run.
+        sql:
+          type:
+          - string
+          - 'null'
+        variables:
+          type: object
+          description: Values for `${name}`.
+          additionalProperties:
+            type: string
+          propertyNames:
+            type: string
     EdgeKind:
       type: string
       description: |-
@@ -4061,6 +4733,59 @@ components:
           description: Where the expression stands, or else the statement.
         statement:
           $ref: '#/components/schemas/StepKind'
+    Impact:
+      type: object
+      description: All that depends on an asset, through its values or through the rows that it picks.
+      required:
+      - dependents
+      - total
+      - by_depth
+      - by_kind
+      - by_owner
+      - complete
+      - truncated
+      - incomplete_jobs
+      properties:
+        by_depth:
+          type: array
+          items:
+            $ref: '#/components/schemas/Count'
+        by_kind:
+          type: array
+          items:
+            $ref: '#/components/schemas/Count'
+          description: By `dataset_kind`.
+        by_owner:
+          type: array
+          items:
+            $ref: '#/components/schemas/Count'
+          description: Those without an owner have the empty name.
+        complete:
+          type: boolean
+          description: False if it was cut off, if an edge is not certain, or if there are `incomplete_jobs`.
+        dependents:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dependent'
+          description: The nearest first.
+        incomplete_jobs:
+          type: array
+          items:
+            $ref: '#/components/schemas/JobName'
+          description: Jobs on the way that may use more than is known.
+        next:
+          type:
+          - integer
+          - 'null'
+          description: Set if there are more.
+          minimum: 0
+        total:
+          type: integer
+          description: How many there are on all pages. The counts below are of these too.
+          minimum: 0
+        truncated:
+          type: boolean
+          description: Whether `depth`, or the limit of 100,000 assets, cut it off.
     Imported:
       type: object
       required:
@@ -4399,6 +5124,39 @@ components:
         version:
           type: integer
           format: int64
+    JoinDiagram:
+      type: object
+      description: The tables around one, as jobs join them.
+      required:
+      - tables
+      - joins
+      - truncated
+      properties:
+        joins:
+          type: array
+          items:
+            $ref: '#/components/schemas/TableJoin'
+          description: The most frequent first.
+        tables:
+          type: array
+          items:
+            $ref: '#/components/schemas/JoinedTable'
+          description: The table asked about comes first.
+        truncated:
+          type: boolean
+          description: Whether the limit of 1,000 jobs or 100 tables left some out.
+    JoinedTable:
+      allOf:
+      - $ref: '#/components/schemas/AssetSummary'
+      - type: object
+        required:
+        - keys
+        properties:
+          keys:
+            type: array
+            items:
+              type: string
+            description: Its columns that `joins` name.
     LatestRun:
       type: object
       description: The latest run of any job that writes a dataset.
@@ -4525,6 +5283,111 @@ components:
             items:
               $ref: '#/components/schemas/TagBadge'
             description: A column's tags, or those of a dataset and all its columns.
+    LintCategory:
+      type: string
+      enum:
+      - mistake
+      - schedule
+      - structure
+      - tuning
+    LintFinding:
+      type: object
+      required:
+      - rule
+      - category
+      - message
+      - remedy
+      - place
+      - excerpt
+      - job
+      properties:
+        asset:
+          type:
+          - string
+          - 'null'
+          description: The dataset that the statement defines or writes.
+        category:
+          $ref: '#/components/schemas/LintCategory'
+        excerpt:
+          type: string
+          description: The line of source text that it is about. May be empty.
+        highlight:
+          type:
+          - array
+          - 'null'
+          items: false
+          prefixItems:
+          - type: integer
+            format: int32
+            minimum: 0
+          - type: integer
+            format: int32
+            minimum: 0
+          description: The bytes of `excerpt` to point at.
+        job:
+          type: string
+        message:
+          type: string
+          description: The reason.
+        place:
+          $ref: '#/components/schemas/Place'
+        project:
+          type: string
+        remedy:
+          type: string
+        rule:
+          $ref: '#/components/schemas/LintRuleName'
+    LintRule:
+      type: object
+      required:
+      - name
+      - category
+      - on_by_default
+      - summary
+      - remedy
+      properties:
+        category:
+          $ref: '#/components/schemas/LintCategory'
+        name:
+          $ref: '#/components/schemas/LintRuleName'
+        on_by_default:
+          type: boolean
+        remedy:
+          type: string
+        summary:
+          type: string
+    LintRuleList:
+      type: object
+      required:
+      - rules
+      properties:
+        rules:
+          type: array
+          items:
+            $ref: '#/components/schemas/LintRule'
+    LintRuleName:
+      type: string
+      enum:
+      - UnknownColumn
+      - ColumnCount
+      - ShuffledColumns
+      - SwappedUnion
+      - OuterJoinUndone
+      - DoubleOverwrite
+      - MissingDependency
+      - CrossFlowRead
+      - NeedlessDependency
+      - LayerDirection
+      - LayerSkipped
+      - TableName
+      - NoComment
+      - NoOwner
+      - NeedlessOuterJoin
+      - RepeatedJsonParsing
+      - NoPartitionFilter
+      - WideStar
+      - SortWithoutLimit
+      - JoinWithoutCondition
     LoggedDecision:
       type: object
       required:
@@ -4653,6 +5516,18 @@ components:
       - derived
       - markdown
       - inferred
+    OwnedFinding:
+      allOf:
+      - $ref: '#/components/schemas/LintFinding'
+      - type: object
+        required:
+        - owners
+        properties:
+          owners:
+            type: array
+            items:
+              type: string
+            description: Those of its `asset`.
     Partitions:
       type: object
       required:
@@ -5762,6 +6637,37 @@ components:
           type: integer
           format: int32
           minimum: 0
+    TableJoin:
+      type: object
+      required:
+      - left
+      - right
+      - left_columns
+      - right_columns
+      - statements
+      - jobs
+      properties:
+        jobs:
+          type: array
+          items:
+            $ref: '#/components/schemas/JobName'
+        left:
+          type: string
+        left_columns:
+          type: array
+          items:
+            type: string
+          description: Each equals the one at its position in `right_columns`.
+        right:
+          type: string
+        right_columns:
+          type: array
+          items:
+            type: string
+        statements:
+          type: integer
+          description: How many statements join them so.
+          minimum: 0
     TableKind:
       type: string
       enum:
@@ -6149,6 +7055,52 @@ components:
           minimum: 0
         reason:
           type: string
+    UnusedList:
+      type: object
+      description: Tables that nothing reads, or that have columns which nothing reads, in order of name.
+      required:
+      - tables
+      - blind_spots
+      properties:
+        blind_spots:
+          type: array
+          items:
+            type: string
+          description: The reads that this answer can't see, as sentences.
+        next:
+          type:
+          - string
+          - 'null'
+          description: Set if there are more tables to look at, even after a short or empty page.
+        tables:
+          type: array
+          items:
+            $ref: '#/components/schemas/UnusedTable'
+    UnusedTable:
+      allOf:
+      - $ref: '#/components/schemas/AssetSummary'
+      - type: object
+        required:
+        - owners
+        - whole
+        - columns
+        - idle_jobs
+        properties:
+          columns:
+            type: array
+            items:
+              type: string
+          idle_jobs:
+            type: integer
+            description: Jobs that would read it, but whose last run is older than `days`.
+            minimum: 0
+          owners:
+            type: array
+            items:
+              type: string
+          whole:
+            type: boolean
+            description: Whether nothing reads it at all. Then `columns` is empty.
     UrlTokenRequest:
       type: object
       required:
@@ -6212,6 +7164,43 @@ components:
           type: string
           description: Such as `Asia/Shanghai`. UTC unless given.
           default: ''
+    Worklist:
+      type: object
+      description: 'What lint finds in today''s jobs: mistakes first, and then by place.'
+      required:
+      - findings
+      - total
+      - by_owner
+      - by_category
+      - by_rule
+      properties:
+        by_category:
+          type: array
+          items:
+            $ref: '#/components/schemas/Count'
+        by_owner:
+          type: array
+          items:
+            $ref: '#/components/schemas/Count'
+          description: Those without an owner have the empty name.
+        by_rule:
+          type: array
+          items:
+            $ref: '#/components/schemas/Count'
+        findings:
+          type: array
+          items:
+            $ref: '#/components/schemas/OwnedFinding'
+        next:
+          type:
+          - integer
+          - 'null'
+          description: Set if there are more.
+          minimum: 0
+        total:
+          type: integer
+          description: How many match, on all pages. The counts below are of these too.
+          minimum: 0
     Written:
       type: object
       description: The reply to a write. It is on disk, and every later read sees it.

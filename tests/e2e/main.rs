@@ -16,6 +16,7 @@ mod hiding;
 mod hook_secrets;
 mod identity;
 mod ingest;
+mod insight;
 mod jobs;
 mod limits;
 mod lineage;

@@ -84,7 +84,7 @@ pub struct AssetQuery {
     pub as_of: Option<String>,
 }
 
-#[derive(Deserialize, IntoParams)]
+#[derive(Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct BrowseQuery {
     pub source: Option<String>,

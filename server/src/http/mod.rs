@@ -12,6 +12,7 @@ mod glossary;
 mod health;
 mod hiding;
 mod hooks;
+mod insight;
 mod jobs;
 mod load;
 mod metrics;
@@ -94,6 +95,15 @@ fn all_routes() -> Routes {
         .allow(Edit, routes!(glossary::bind_term))
         .allow(Edit, routes!(glossary::unbind_term))
         .allow(Read, routes!(assets::lineage))
+        .allow(Read, routes!(insight::impact))
+        .allow(Read, routes!(insight::impact_csv))
+        .allow(Read, routes!(insight::paths_between))
+        .allow(Read, routes!(insight::joins))
+        .allow(Read, routes!(insight::unused))
+        .allow(Read, routes!(insight::delay))
+        .allow(Read, routes!(insight::worklist))
+        .allow(Read, routes!(insight::lint_rules))
+        .allow(Read, routes!(insight::analyze_draft))
         .allow(Read, routes!(jobs::list_jobs))
         .allow(Read, routes!(jobs::get_job))
         .allow(Read, routes!(jobs::coverage))

@@ -87,7 +87,7 @@ impl Default for Details {
 }
 
 impl Dataset {
-    fn read(row: &AssetRow) -> Result<Self> {
+    pub fn read(row: &AssetRow) -> Result<Self> {
         let definition = row.definition.as_deref().map(blob::decode::<Definition>);
         Ok(Self {
             summary: row.summary(),

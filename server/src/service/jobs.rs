@@ -21,7 +21,7 @@ const MAX_BATCH: usize = 10_000;
 /// Each may leave a step or a diagnostic, which takes far more room than its text.
 const MAX_STATEMENTS: usize = 500_000;
 /// How many jobs are held in memory while going through all of them.
-const JOBS_AT_ONCE: usize = 200;
+pub(super) const JOBS_AT_ONCE: usize = 200;
 
 impl Service {
     pub async fn submit_job(
@@ -188,7 +188,7 @@ fn no_job(JobName { project, name }: &JobName) -> Error {
     Error::NotFound(format!("there is no job {name} in the project {project}"))
 }
 
-fn read(submission: JobSubmission) -> Result<Job> {
+pub(super) fn read(submission: JobSubmission) -> Result<Job> {
     let text = match (&submission.sql, &submission.script) {
         (Some(sql), None) => JobText::Sql(sql),
         (None, Some(script)) => JobText::Shell(script),

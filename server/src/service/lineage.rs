@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use tokio::sync::SemaphorePermit;
 use tokio::task::block_in_place;
 
-use super::assets::column_summary;
+use super::assets::{Found, column_summary};
 use super::details::{Dataset, Flow, ROOM};
 use super::governance::Governance;
 use super::{Service, bounded};
@@ -18,14 +18,14 @@ use crate::error::{Error, Result};
 use crate::store::flows::{self, FlowBody, StoredPlace};
 use crate::store::uses::{self, Access};
 
-const MAX_NODES: u32 = 100_000;
+pub(super) const MAX_NODES: u32 = 100_000;
 /// A walk with fewer nodes and edges neither waits for room nor leaves its thread.
 const SMALL: usize = 400;
 
 impl Service {
     pub async fn lineage(&self, query: LineageQuery) -> Result<Lineage> {
         let revision = self.revision_as_of(query.as_of.as_deref()).await?;
-        let found = self.find_asset(&query.asset, revision).await?;
+        let found = self.find_in_lineage(&query.asset, revision).await?;
         let request = WalkRequest {
             dataset: &found.dataset.name,
             column: found.column.as_deref(),
@@ -38,16 +38,6 @@ impl Service {
             max_depth: query.depth.unwrap_or(u32::MAX),
             max_nodes: bounded("limit", query.limit, 2000, MAX_NODES)?,
         };
-        if found.column.is_some() && found.defined_column().is_none() {
-            let around = WalkRequest {
-                directions: &[Upstream, Downstream],
-                max_depth: 0,
-                ..request
-            };
-            if !self.walk(&around, revision).await?.nodes[0].has_more {
-                return Err(found.no_such_column());
-            }
-        }
         let (walk, _room) = self.walk_in_turn(&request, revision).await?;
         let mut lineage = self.describe(&walk, request.directions, revision).await?;
         let fill = |governance: &Governance| governance.fill_lineage(&mut lineage);
@@ -56,8 +46,34 @@ impl Service {
         Ok(lineage)
     }
 
+    /// A dataset, or a column that its definition or some edge names.
+    pub(super) async fn find_in_lineage(&self, name: &str, revision: Revision) -> Result<Found> {
+        let found = self.find_asset(name, revision).await?;
+        if found.column.is_some() && found.defined_column().is_none() {
+            let around = WalkRequest {
+                dataset: &found.dataset.name,
+                column: found.column.as_deref(),
+                directions: &[Upstream, Downstream],
+                rows: false,
+                max_depth: 0,
+                max_nodes: 1,
+            };
+            let picking_rows = WalkRequest {
+                directions: &[Downstream],
+                rows: true,
+                ..around
+            };
+            if !self.walk(&around, revision).await?.nodes[0].has_more
+                && !self.walk(&picking_rows, revision).await?.nodes[0].has_more
+            {
+                return Err(found.no_such_column());
+            }
+        }
+        Ok(found)
+    }
+
     /// A large walk waits, holding nothing, until there is room to describe it.
-    async fn walk_in_turn(
+    pub(super) async fn walk_in_turn(
         &self,
         request: &WalkRequest<'_>,
         revision: Revision,
@@ -103,7 +119,7 @@ impl Service {
         }
     }
 
-    async fn describe(
+    pub(super) async fn describe(
         &self,
         walk: &Walk,
         directions: &[catchment_graph::Direction],
@@ -184,7 +200,10 @@ fn missing() -> Error {
     Error::internal("the graph names something that the database lacks")
 }
 
-fn nodes(walk: &Walk, datasets: &HashMap<Name, Arc<Dataset>>) -> Result<Vec<LineageNode>> {
+pub(super) fn nodes(
+    walk: &Walk,
+    datasets: &HashMap<Name, Arc<Dataset>>,
+) -> Result<Vec<LineageNode>> {
     let describe = |node: &catchment_graph::Node| {
         let dataset = datasets.get(&node.dataset).ok_or_else(missing)?;
         let asset = match &node.column {
@@ -202,7 +221,7 @@ fn nodes(walk: &Walk, datasets: &HashMap<Name, Arc<Dataset>>) -> Result<Vec<Line
     walk.nodes.iter().map(describe).collect()
 }
 
-fn edges(
+pub(super) fn edges(
     walk: &Walk,
     nodes: &[LineageNode],
     flows: &HashMap<FlowId, Arc<Flow>>,

@@ -14,6 +14,7 @@ mod details;
 pub mod governance;
 mod history;
 mod indexer;
+mod insight;
 mod intake;
 mod jobs;
 mod lineage;
@@ -61,6 +62,7 @@ pub struct Parts {
     passwords: basic::Remembered,
     access: access::Parts,
     summary: summary::Cache,
+    findings: insight::Findings,
     intake: intake::Intake,
     aliases: sources::AliasCache,
     settled: reports::Settled,
@@ -94,6 +96,7 @@ impl Service {
             passwords: basic::Remembered::default(),
             access: access::Parts::default(),
             summary: summary::Cache::default(),
+            findings: insight::Findings::default(),
             intake,
             aliases: sources::AliasCache::default(),
             settled: reports::Settled::default(),

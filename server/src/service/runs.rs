@@ -107,6 +107,18 @@ impl Service {
         Ok(LatestRuns { runs })
     }
 
+    /// For each of these jobs that has a run, the time of its latest.
+    pub(super) async fn last_run_times(&self, job_ids: &[i64]) -> Result<HashMap<i64, i64>> {
+        let names = self.names_of_runs(job_ids).await?;
+        let name_ids = Vec::from_iter(names.values().flatten().copied());
+        let latest = runs::latest(&mut self.store.read(), &name_ids).await?;
+        let times: HashMap<_, _> = latest.iter().map(|row| (row.0, row.1)).collect();
+        let last = |(job, ids): (i64, Vec<i64>)| {
+            Some((job, *ids.iter().filter_map(|id| times.get(id)).max()?))
+        };
+        Ok(names.into_iter().filter_map(last).collect())
+    }
+
     /// The ids of the jobs whose runs are wanted. None stands for all.
     async fn jobs_asked_for(&self, query: &RunQuery) -> Result<Option<Vec<i64>>> {
         match (&query.job, &query.asset) {

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::hooks::PlainQuery;
 use crate::store::{log, usage};
 
-const DAYS_KEPT: u32 = 400;
+pub(super) const DAYS_KEPT: u32 = 400;
 const RECENT_DAYS: u32 = 30;
 /// How long it takes to hear of the queries that other replicas took in.
 const RECOUNT: Duration = Duration::from_secs(600);
@@ -113,6 +113,6 @@ impl Service {
     }
 }
 
-fn days_ago(days: i64) -> i64 {
+pub(super) fn days_ago(days: i64) -> i64 {
     Timestamp::now().as_microsecond() - days * MICROSECONDS_A_DAY
 }

@@ -10,6 +10,7 @@ pub mod curation;
 pub mod decisions;
 pub mod events;
 pub mod flows;
+pub mod insight;
 pub mod jobs;
 pub mod log;
 pub mod observations;

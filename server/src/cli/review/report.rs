@@ -46,12 +46,10 @@ fn changes(review: &Review) -> Vec<[String; 3]> {
     let is_whole = |c: &&Change| c.column.is_none() && c.action <= Action::Removed;
     let wholes = BTreeSet::from_iter(review.changes.iter().filter(is_whole).map(|c| &c.dataset));
     let row = |change: &Change| {
-        let values = Vec::from_iter(
-            [&change.before, &change.after]
-                .into_iter()
-                .flatten()
-                .map(|text| shortened(text)),
-        );
+        let sides = [&change.before, &change.after];
+        let is_value = change.action == Action::Recomputed && change.column.is_some();
+        let shown = sides.map(|side| side.as_deref().or(is_value.then_some("no column")));
+        let values = Vec::from_iter(shown.into_iter().flatten().map(shortened));
         let mut details = Vec::from_iter(Some(values.join(" -> ")).filter(|text| !text.is_empty()));
         for (label, sources) in [
             ("now from", &change.sources_added),

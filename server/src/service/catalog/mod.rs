@@ -18,6 +18,8 @@ use crate::api::{JobName, JobOutcome, JobStatus};
 use crate::store::assets::AssetRow;
 use crate::store::resolutions::Encoded;
 pub use catchment_model::LAYERS;
+pub use facts::Facts;
+pub use identity::asset_row;
 pub use planner::Planner;
 
 /// Jobs that another version resolved are resolved again.

@@ -22,6 +22,7 @@ use crate::api::{Account, ProfileEdit, Written};
 use crate::error::Result;
 pub use edit::{Curation, Edit, Seen};
 pub use follow::{Snapshots, follow};
+pub use pages::badges;
 pub use state::{Governance, KnownTag, Tagged};
 
 impl Service {

@@ -49,7 +49,7 @@ pub(super) fn asset_tag(arrivals: &[Tagged]) -> AssetTag {
 }
 
 /// For each tag, the arrival that shows most data.
-pub(super) fn badges<'a>(arrivals: impl IntoIterator<Item = Tagged<'a>>) -> Vec<TagBadge> {
+pub fn badges<'a>(arrivals: impl IntoIterator<Item = Tagged<'a>>) -> Vec<TagBadge> {
     let rank = |one: &Tagged| (one.at.form(), one.at.is_inherited(), one.at.is_residual());
     let mut by_name = BTreeMap::new();
     for arrival in arrivals {
