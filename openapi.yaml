@@ -1891,6 +1891,7 @@ paths:
           - NeedlessDependency
           - LayerDirection
           - LayerSkipped
+          - ConflictingDdl
           - TableName
           - NoComment
           - NoOwner
@@ -5379,6 +5380,7 @@ components:
       - NeedlessDependency
       - LayerDirection
       - LayerSkipped
+      - ConflictingDdl
       - TableName
       - NoComment
       - NoOwner

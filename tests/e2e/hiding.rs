@@ -163,3 +163,13 @@ fn no_route_that_reads_gives_a_hidden_name_away() {
     assert!(seen_by_admin > 20, "{seen_by_admin}");
     assert!(leaks.is_empty(), "{}", leaks.join("\n\n"));
 }
+
+#[test]
+fn impact_and_the_worklist_count_nothing_hidden() {
+    let (server, viewer) = warehouse();
+    let [all, seen] = [&*server, &viewer].map(|api| api.get("/api/v1/impact?asset=dw.ods_in"));
+    assert_eq!([&all["total"], &seen["total"]], [2, 1]);
+    let unowned = "/api/v1/lint/findings?rule=no-owner";
+    let totals = [&*server, &viewer].map(|api| api.get(unowned)["total"].clone());
+    assert_eq!(totals, [3, 2]);
+}

@@ -265,6 +265,7 @@ fn the_worklist_follows_jobs_settings_and_owners() {
 fn a_draft_is_analysed_against_the_catalog_and_not_stored() {
     let server = Server::start();
     load_orders(&server);
+    server.submit("files", "create table files (x int) location '/raw/files'");
     let (viewer, revision) = (server.with_role("viewer"), || {
         server.get("/api/v1/summary")["revision"].clone()
     });
@@ -300,6 +301,11 @@ fn a_draft_is_analysed_against_the_catalog_and_not_stored() {
             "dw.dwd_order.id > query:result.id",
         ]
     );
+    let copy = analyze(
+        "sql",
+        "insert overwrite directory '/raw/files' select id from dwd_order",
+    );
+    assert!(edges(&copy).contains("dw.dwd_order.id > dw.files.x"));
     assert_eq!(
         analyze("sql", "selec")["diagnostics"][0]["cause"],
         "sql_syntax"

@@ -1,3 +1,4 @@
+use axum::Extension;
 use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
@@ -5,16 +6,17 @@ use axum::response::IntoResponse;
 use super::extract::{Json, Query};
 use crate::api::*;
 use crate::error::Result;
-use crate::service::Service;
+use crate::service::{Service, Sight};
 
 /// All that depends on a dataset or column, by depth, kind and owner, with the paths.
 #[utoipa::path(get, path = "/api/v1/impact", tag = "impact", params(ImpactQuery),
     responses((status = OK, body = Impact)))]
 pub async fn impact(
     State(service): State<Service>,
+    Extension(sight): Extension<Sight>,
     Query(query): Query<ImpactQuery>,
 ) -> Result<Json<Impact>> {
-    service.impact(query).await.map(Json)
+    service.impact(&sight, query).await.map(Json)
 }
 
 /// The same, all of it, as a spreadsheet.
@@ -59,9 +61,10 @@ pub async fn joins(
     responses((status = OK, body = UnusedList)))]
 pub async fn unused(
     State(service): State<Service>,
+    Extension(sight): Extension<Sight>,
     Query(query): Query<UnusedQuery>,
 ) -> Result<Json<UnusedList>> {
-    service.unused(query).await.map(Json)
+    service.unused(&sight, query).await.map(Json)
 }
 
 /// For a late table, the first run upstream that failed or still runs.
@@ -79,9 +82,10 @@ pub async fn delay(
     responses((status = OK, body = Worklist)))]
 pub async fn worklist(
     State(service): State<Service>,
+    Extension(sight): Extension<Sight>,
     Query(query): Query<WorklistQuery>,
 ) -> Result<Json<Worklist>> {
-    service.worklist(query).await.map(Json)
+    service.worklist(&sight, query).await.map(Json)
 }
 
 /// Every lint rule.

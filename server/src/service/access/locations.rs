@@ -22,7 +22,10 @@ struct Known {
 
 impl Service {
     /// The tables whose folder is the path, holds it or lies in it, each with its folder.
-    pub(super) async fn tables_around(&self, path: &str) -> Result<Vec<(Name, Dataset)>> {
+    pub(in crate::service) async fn tables_around(
+        &self,
+        path: &str,
+    ) -> Result<Vec<(Name, Dataset)>> {
         let known = &mut *self.access.locations.0.lock().await;
         let revision = self.projections.progress().catalog;
         if known.revision < revision {

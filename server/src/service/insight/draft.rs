@@ -7,7 +7,7 @@ use catchment_graph::{Edge, Node, Via, Walk};
 use catchment_jobs::{
     Input, Job, JobId, Matching, Output, Task, Transfer, on_analysis_threads, resolve,
 };
-use catchment_model::{Dataset, Definition, Name, Resolution, StepKind};
+use catchment_model::{Dataset, DatasetKind, Definition, Name, Resolution, StepKind};
 use catchment_review::{Outline, Rule, lint};
 use tokio::task::{block_in_place, spawn_blocking};
 
@@ -69,7 +69,15 @@ impl Service {
                 .lookups
                 .iter()
                 .filter(|table| known.asked.insert((*table).clone()));
-            let names = Vec::from_iter(new.map(Dataset::to_string));
+            let mut names = Vec::new();
+            for dataset in Vec::from_iter(new) {
+                names.push(dataset.to_string());
+                if dataset.kind == DatasetKind::Path {
+                    let around = self.tables_around(&dataset.name).await?.into_iter();
+                    let there = around.filter(|(folder, _)| *folder == dataset.name);
+                    names.extend(there.map(|(_, table)| table.to_string()));
+                }
+            }
             let rows = assets::by_name(&mut self.store.read(), &names, revision).await?;
             let count = known.definitions.len();
             for row in rows {

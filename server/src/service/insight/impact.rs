@@ -8,8 +8,8 @@ use foldhash::{HashMap, HashSet};
 use super::{counts, or_nobody, page};
 use crate::api::*;
 use crate::error::{Error, Result};
-use crate::service::Service;
 use crate::service::lineage::MAX_NODES;
+use crate::service::{Service, Sight};
 use crate::spreadsheet::{Sheet, word};
 
 /// Each dependent with the edge by which it is first reached.
@@ -50,6 +50,16 @@ impl Tree {
         }
     }
 
+    /// Leaves out what is hidden, and what is reached through it.
+    fn keep_to(&mut self, sight: &Sight) {
+        let mut is_seen = vec![true];
+        for (node, (parent, _)) in self.lineage.nodes.iter().zip(&self.parents).skip(1) {
+            is_seen.push(is_seen[*parent] && sight.sees(&node.asset.name));
+        }
+        self.chosen.retain(|(at, _)| is_seen[*at]);
+        self.lineage.complete &= !is_seen.contains(&false);
+    }
+
     fn kind(&self, at: usize) -> AssetKind {
         let asset = &self.lineage.nodes[at].asset;
         self.kinds
@@ -60,8 +70,9 @@ impl Tree {
 }
 
 impl Service {
-    pub async fn impact(&self, query: ImpactQuery) -> Result<Impact> {
-        let tree = self.tree(&query).await?;
+    pub async fn impact(&self, sight: &Sight, query: ImpactQuery) -> Result<Impact> {
+        let mut tree = self.tree(&query).await?;
+        tree.keep_to(sight);
         let (chosen, nodes) = (&tree.chosen, &tree.lineage.nodes);
         let (shown, next) = page(query.offset, query.limit, chosen.len())?;
         Ok(Impact {

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use crate::api::*;
 use crate::error::Result;
 use crate::service::usage::{DAYS_KEPT, days_ago};
-use crate::service::{Service, bounded, page_size};
+use crate::service::{Service, Sight, bounded, page_size};
 use crate::store::assets::{self, AssetRow};
 use crate::store::flows::FlowBody;
 use crate::store::uses::{self, Access};
@@ -26,7 +26,7 @@ struct Reading {
 }
 
 impl Service {
-    pub async fn unused(&self, query: UnusedQuery) -> Result<UnusedList> {
+    pub async fn unused(&self, sight: &Sight, query: UnusedQuery) -> Result<UnusedList> {
         let days = bounded("days", query.days, 90, DAYS_KEPT)?;
         let (size, since) = (page_size(query.limit)?, days_ago(days as i64));
         let mut browse = BrowseQuery {
@@ -38,7 +38,13 @@ impl Service {
         };
         let mut tables = Vec::new();
         'scan: for _ in 0..BATCHES_A_PAGE {
-            let mut rows = assets::browse(&mut self.store.read(), &browse, TABLES_AT_ONCE).await?;
+            let mut rows = assets::browse(
+                &mut self.store.read(),
+                &browse,
+                sight.hidden(),
+                TABLES_AT_ONCE,
+            )
+            .await?;
             let last = rows.get(TABLES_AT_ONCE - 1).map(|row| row.name.clone());
             rows.retain(|row| matches!(row.kind, AssetKind::Table | AssetKind::View));
             let mut readings = self.readings(&rows, since).await?;

@@ -11,8 +11,8 @@ use tokio::task::block_in_place;
 use super::{counts, or_nobody, page};
 use crate::api::*;
 use crate::error::Result;
-use crate::service::Service;
 use crate::service::jobs::JOBS_AT_ONCE;
+use crate::service::{Service, Sight};
 use crate::store::{insight, jobs, resolutions};
 
 /// It is made at the first request, and then only the jobs that have changed are read again.
@@ -27,14 +27,19 @@ struct Linted {
 }
 
 impl Service {
-    pub async fn worklist(&self, query: WorklistQuery) -> Result<Worklist> {
+    pub async fn worklist(&self, sight: &Sight, query: WorklistQuery) -> Result<Worklist> {
         // In a task of its own, the work is kept though its caller hangs up.
         let this = self.clone();
         let findings = tokio::spawn(async move { this.findings().await }).await??;
-        block_in_place(|| self.select(&findings, &query))
+        block_in_place(|| self.select(sight, &findings, &query))
     }
 
-    fn select(&self, findings: &[Finding], query: &WorklistQuery) -> Result<Worklist> {
+    fn select(
+        &self,
+        sight: &Sight,
+        findings: &[Finding],
+        query: &WorklistQuery,
+    ) -> Result<Worklist> {
         let governance = self.governance();
         let is = |wanted: &Option<String>, value: &str| wanted.as_ref().is_none_or(|w| w == value);
         let mut chosen = Vec::new();
@@ -48,7 +53,13 @@ impl Service {
                     .is_some_and(|p| !p.description.is_empty()),
                 _ => false,
             };
+            let job = || JobName {
+                project: found.project.clone(),
+                name: found.job.clone(),
+            };
+            let is_seen = sight.sees_all() || sight.sees(asset) && sight.sees_sql_of(&job());
             if !is_settled
+                && is_seen
                 && query
                     .category
                     .is_none_or(|category| category == found.category)
