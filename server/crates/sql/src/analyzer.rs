@@ -187,11 +187,12 @@ fn has_hive_syntax(script: &str, raw: &RawStatement) -> bool {
         "partitioned",
         "external",
         "inpath",
+        "columns",
         "tblproperties",
     ];
     let words = words(&script[raw.bytes.clone()]);
     words
-        .take(if raw.starts_with("create") {
+        .take(if raw.starts_with("create") || raw.starts_with("alter") {
             usize::MAX
         } else {
             4

@@ -40,7 +40,15 @@ pub fn lint(jobs: &[&Outline]) -> Vec<Finding> {
     let mut jobs = jobs.to_vec();
     jobs.sort_by_key(|job| &job.id);
     let schedule = schedule::Schedule::of(&jobs);
-    let own = jobs.iter().flat_map(|job| job.findings.iter().cloned());
+    let overruled = jobs
+        .iter()
+        .flat_map(|job| &job.tables)
+        .filter(|table| table.is_overruled);
+    let disputed = &overruled.map(|table| &table.dataset).collect();
+    let own = jobs.iter().flat_map(|job| {
+        let is_sure = move |found: &&Finding| !job.is_in_doubt(found, disputed);
+        job.findings.iter().filter(is_sure).cloned()
+    });
     let mut findings: Vec<_> = own
         .chain(structure::names_off_the_usual(&jobs))
         .chain(overwrites::doubles(&schedule))

@@ -4,6 +4,7 @@ use catchment_jobs::{Job, JobId, JobKind};
 use catchment_model::{
     Cause, Dataset, DatasetKind, Origin, PartitionFilter, Place, Resolution, Severity, StepKind,
 };
+use foldhash::HashSet;
 
 use super::switches::Switches;
 use super::{Finding, Rule, structure};
@@ -48,6 +49,8 @@ pub(super) struct Table {
     pub dataset: Dataset,
     pub place: Place,
     pub is_partitioned: bool,
+    /// Whether it yields to another job's definition, which has other columns.
+    pub is_overruled: bool,
 }
 
 impl Outline {
@@ -106,7 +109,11 @@ impl Outline {
         let tables = resolution.definitions.iter().filter(|table| {
             table.dataset.kind == DatasetKind::Table && table.origin != Origin::Inferred
         });
+        let problems = resolution.diagnostics.iter();
+        let conflicts = problems.filter(|problem| problem.cause == Cause::ConflictingDefinitions);
+        let conflicts: HashSet<_> = conflicts.map(|problem| &problem.place).collect();
         self.tables.extend(tables.map(|table| Table {
+            is_overruled: conflicts.contains(&table.place),
             dataset: table.dataset.clone(),
             place: table.place.clone(),
             is_partitioned: table.columns.iter().any(|column| column.is_partition),
@@ -119,6 +126,7 @@ impl Outline {
             let rule = match seen.cause {
                 Cause::UnknownColumn => Rule::UnknownColumn,
                 Cause::ColumnCount => Rule::ColumnCount,
+                Cause::ConflictingDefinitions => Rule::ConflictingDdl,
                 _ => return None,
             };
             Some((
@@ -142,7 +150,9 @@ impl Outline {
         let seen = diagnosed.chain(flagged);
         seen.filter_map(|(rule, place, message, excerpt, highlight)| {
             let around = self.writes.iter().find(|write| write.place.contains(place));
+            let defined = || self.tables.iter().find(|table| table.place.contains(place));
             let target = around.map(|write| &write.dataset);
+            let target = target.or_else(|| Some(&defined()?.dataset));
             Some(Finding {
                 excerpt: excerpt.clone(),
                 highlight,
@@ -150,6 +160,23 @@ impl Outline {
             })
         })
         .collect()
+    }
+
+    /// Whether a finding may only come of the wrong one of two definitions being used.
+    pub(super) fn is_in_doubt(&self, found: &Finding, disputed: &HashSet<&Dataset>) -> bool {
+        let reads = self.reads.iter().map(|read| (&read.dataset, &read.place));
+        let mut uses = reads.chain(
+            self.writes
+                .iter()
+                .map(|write| (&write.dataset, &write.place)),
+        );
+        let is_own = |dataset: &Dataset| self.tables.iter().any(|table| table.dataset == *dataset);
+        matches!(
+            found.rule,
+            Rule::UnknownColumn | Rule::ColumnCount | Rule::ShuffledColumns
+        ) && uses.any(|(dataset, statement)| {
+            statement.contains(&found.place) && disputed.contains(dataset) && !is_own(dataset)
+        })
     }
 
     /// None if the rule is switched off there.

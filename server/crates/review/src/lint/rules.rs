@@ -93,6 +93,9 @@ rules! {
     LayerSkipped, "layer-skipped", Structure, true,
         "The last layer reading the first, as ADS from ODS",
         "Clean the raw rows in a layer between, and read that.";
+    ConflictingDdl, "conflicting-ddl", Structure, true,
+        "A table that two files define with different columns",
+        "Keep one definition, or skip the stale file in catchment.toml.";
     TableName, "table-name", Structure, true,
         "A table's name that is off the convention",
         "Rename the table, or state the convention as names under [lint].";

@@ -139,3 +139,13 @@ fn a_table_that_is_kept_needs_a_comment() {
     let found: Vec<_> = found.iter().map(|finding| &finding.message).collect();
     assert_eq!(found, ["`dw.a` has no comment"]);
 }
+
+#[test]
+fn a_statement_that_may_fit_a_rival_definition_is_not_called_wrong() {
+    let (rival, job) = (
+        ("z.sql", "create table s (x int)"),
+        ("job.sql", "select x from s"),
+    );
+    assert_eq!(findings(&[DDL, job]), ["unknown-column job.sql:1"]);
+    assert_eq!(findings(&[DDL, job, rival]), ["conflicting-ddl z.sql:1"]);
+}

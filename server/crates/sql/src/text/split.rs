@@ -45,6 +45,11 @@ impl<'a> Splitter<'a> {
                 if statement.is_none() && self.skip_client_command(bytes.clone()) {
                     continue;
                 }
+                if statement.is_none()
+                    && let Some(prose) = self.prose(bytes.start)
+                {
+                    return Some(prose);
+                }
                 if let Some(length) = self.terminator_length(bytes.clone()) {
                     bytes.end -= length;
                     ends = true;
@@ -62,6 +67,30 @@ impl<'a> Splitter<'a> {
             }
         }
         statement
+    }
+
+    /// A title or a note between statements has no semicolon, so it ends where a line begins one.
+    fn prose(&mut self, start: usize) -> Option<RawStatement<'a>> {
+        const OPENERS: [&str; 11] = [
+            "create", "drop", "alter", "insert", "select", "with", "use", "set", "load",
+            "truncate", "msck",
+        ];
+        let rest = &self.text[start..];
+        let is_prose = rest.starts_with(|c: char| !c.is_ascii() || c.is_ascii_digit() || c == '[')
+            || matches!(first_word(rest), "hadoop" | "hdfs");
+        let end = is_prose.then(|| rest.find(';').unwrap_or(rest.len()))?;
+        let opens = |(at, _): &(usize, _)| {
+            let word = first_word(rest[at + 1..end].trim_start_matches([' ', '\t']));
+            OPENERS
+                .iter()
+                .any(|opener| opener.eq_ignore_ascii_case(word))
+        };
+        let (length, _) = rest[..end].match_indices('\n').find(opens)?;
+        self.scanner.skip_to(start + length);
+        Some(RawStatement {
+            bytes: start..start + rest[..length].trim_end().len(),
+            first_word: "",
+        })
     }
 
     /// These take paths and shell words, which would read as comments and strings.
@@ -138,6 +167,17 @@ mod tests {
         assert_eq!(
             split("select 'a; select 2", Dialect::Hive),
             ["select 'a", "select 2"]
+        );
+    }
+
+    #[test]
+    fn a_title_does_not_take_the_next_statement_with_it() {
+        assert_eq!(
+            split(
+                "[12] 订单's\n报表\n\n  Drop table t; 1 + 1; select\n中文",
+                Dialect::Hive
+            ),
+            ["[12] 订单's\n报表", "Drop table t", "1 + 1", "select\n中文"]
         );
     }
 
