@@ -52,9 +52,8 @@ def score(path: Path, options: argparse.Namespace) -> bool:
         missing = set() if options.without_schemas else theirs - ours
         if options.misses and (ours - theirs or missing or not same_tables):
             tables = answer.get("error") or (answer["reads"], answer["writes"])
-            print(
-                f"  {case['id']}: {tables}, wrong {sorted(ours - theirs)}, missing {sorted(missing)}"
-            )
+            wrong = sorted(ours - theirs)
+            print(f"  {case['id']}: {tables}, wrong {wrong}, missing {sorted(missing)}")
     print(
         f"{path.name}: {exact} of {len(cases)} cases exact ({percent(exact, len(cases)):.1f}%);"
         f" edges {percent(right, given):.2f}% right, {percent(right, due):.1f}% found"

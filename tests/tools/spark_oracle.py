@@ -160,7 +160,7 @@ class Tracer:
         if name in ("Union", "Intersect"):
             return [merged(iter(column)) for column in zip(*inputs, strict=True)]
         own: Scope = {}
-        for child, columns in zip(children, inputs):
+        for child, columns in zip(children, inputs, strict=False):
             for key, sources in zip(ids(child.output()), columns, strict=True):
                 own[key] = sources if own.get(key, sources) == sources else UNSURE
         scope = outer | own
@@ -365,7 +365,10 @@ class Oracle:
         targets = targets or data + [key for key in keys if not spec.get(key)]
         if len(targets) != len(values) or set(targets) - {*data, *keys}:
             raise Unsure(f"columns do not fit {name}: {len(values)} given, {len(targets)} wanted")
-        self.write(name, dict.fromkeys(data + keys, frozenset[str]()) | dict(zip(targets, values)))
+        self.write(
+            name,
+            dict.fromkeys(data + keys, frozenset[str]()) | dict(zip(targets, values, strict=False)),
+        )
 
     def create(self, name: str, query: Jvm, given: list[str]) -> None:
         plan, values = self.trace(query)
@@ -374,11 +377,14 @@ class Oracle:
             raise Unsure(f"the columns of {name} have no unique names")
         if self.hive and not given and "unresolvedalias(cast(" in query.toString():
             raise Unsure("Hive and Spark name a bare CAST differently")
-        self.write(name, {c: v for c, v in zip(names, values) if re.fullmatch(r"(?!\d+$)\w+", c)})
+        self.write(
+            name,
+            {c: v for c, v in zip(names, values, strict=False) if re.fullmatch(r"(?!\d+$)\w+", c)},
+        )
         types = [
             field.dataType().sql().replace("VOID", "STRING") for field in plan.schema().fields()
         ]
-        self.define(name, {"columns": [list(pair) for pair in zip(names, types)]})
+        self.define(name, {"columns": [list(pair) for pair in zip(names, types, strict=False)]})
 
 
 def main() -> None:

@@ -76,9 +76,8 @@ def compare(catchment: str, path: Path) -> None:
     print(f"{path.name}: sqlglot {glot * 1e3:.0f} ms, openlineage-sql {openlineage * 1e3:.1f} ms")
     for cores in (1, 2):
         ours = our_seconds(catchment, cases, cores)
-        print(
-            f"  {cores} core: {ours * 1e3:.1f} ms, {glot / ours:.0f} times sqlglot, {openlineage / ours:.2f} times openlineage-sql"
-        )
+        ratios = f"{glot / ours:.0f} times sqlglot, {openlineage / ours:.2f} times openlineage-sql"
+        print(f"  {cores} core: {ours * 1e3:.1f} ms, {ratios}")
 
 
 def ctes(count: int, body: str) -> str:
