@@ -152,9 +152,17 @@ fn masks_and_filters_are_applied_where_a_table_is_scanned() {
             .unwrap()
             .contains("sha2(CAST(`mobile` AS string), 256)")
     );
+    let rewritten = |sql| {
+        judge(&server, sql)["rewritten"]
+            .as_str()
+            .map(str::to_owned)
+            .expect(sql)
+    };
     assert_eq!(
-        denied(&server, "select loud from outer_contacts"),
-        ["dw.contacts"]
+        rewritten("select loud from outer_contacts"),
+        "select loud from (SELECT `mobile`, `loud` FROM (select mobile, upper(mobile) as loud from \
+         (SELECT `id`, (sha2(CAST(`mobile` AS string), 256)) AS `mobile` FROM `dw`.contacts) `contacts`) \
+         `outer_contacts`) `outer_contacts`"
     );
 
     server.add_policy(policy(
@@ -172,7 +180,23 @@ fn masks_and_filters_are_applied_where_a_table_is_scanned() {
         "select id from (SELECT `id`, (sha2(CAST(`phone` AS string), 256)) AS `phone`, `pay`, `city` \
          FROM users WHERE (city = '北京')) u where phone like '139%'"
     );
-    assert_eq!(denied(&server, "select id from contacts"), ["dw.users"]);
+    assert!(rewritten("select id from contacts").contains("FROM `dw`.users WHERE (city = '北京')"));
+    server.submit(
+        "named",
+        "create view named (n, p) as select id, phone from users",
+    );
+    assert!(
+        rewritten("select n from named")
+            .contains("SELECT `id` AS `n`, `phone` AS `p` FROM (select id")
+    );
+    let in_trino = json!({ "user": "analyst", "sql": "select id from dw.contacts", "dialect": "trino", "rewrite": true });
+    assert_eq!(
+        each(
+            &server.post("/api/v1/access/statement", in_trino)["denials"],
+            "asset"
+        ),
+        ["dw.contacts"]
+    );
 }
 
 #[test]
@@ -197,6 +221,19 @@ fn a_path_is_no_way_round_a_table() {
             denied(&server, &load(path)).contains(&"dw.users.pay".into()),
             "{path}"
         );
+    }
+    server.add_policy(policy(
+        "own",
+        "dw.mine,report.*",
+        allowing("analyst", "all"),
+    ));
+    for sql in [
+        "create external table mine (a string, b string, c string) location '/data/users'",
+        "alter table report set location '/data/users'",
+        "alter table report add partition (id = 1) location '/data/users'",
+        "insert overwrite directory '/data/users' select id from report",
+    ] {
+        denied(&server, sql);
     }
     denied(&server, &load("/data/inbox/../users"));
     server.add_policy(policy_in(

@@ -68,7 +68,7 @@ trino)
     ;;
 policies)
     tests=(test_ranger_client.py test_oidc.py)
-    python_environment tests apache-ranger==0.0.12 oidc-provider-mock==0.3.4
+    python_environment tests apache-ranger==0.0.12 oidc-provider-mock==0.3.4 'authlib<1.7'
     ;;
 trino-rules)
     tests=(test_trino_rules.py)

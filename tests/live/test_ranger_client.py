@@ -64,11 +64,13 @@ def test_roles(server, ranger):
     ranger.create_role("hive", RangerRole({"name": "junior", "users": [{"name": "analyst"}]}))
     ranger.create_policy(policy("read", roles=["reader"]))
     request = GrantRevokeRoleRequest({"targetRoles": ["reader"], "roles": ["junior"]})
-    ranger.grant_role("hive", request)
+    # Its own `grant_role` fails on any reply of Ranger's: `RESTResponse` names the wrong class.
+    call, service = ranger.client_http.call_api, {"name": "hive"}
+    assert call(RangerClient.GRANT_ROLE.format_path(service), None, request)["statusCode"] == 0
     assert may_read(server, "analyst")
     assert ranger.get_user_roles("analyst") == ["junior", "reader"]
-    assert ranger.get_role("reader", "admin", "hive").roles[0].name == "junior"
-    ranger.revoke_role("hive", request)
+    assert ranger.get_role("reader", "admin", "hive").roles[0]["name"] == "junior"
+    call(RangerClient.REVOKE_ROLE.format_path(service), None, request)
     assert not may_read(server, "analyst")
 
     role.users = [{"name": "finance"}]

@@ -28,7 +28,7 @@ def trino(server, tmp_path):
     rules = f"{URL}/api/v1/access/trino-rules?catalogs=lake&token={token}"
     configs = {"catchment.source": "default", "ranger.plugin.super.users": "etl"}
     server.call("PUT", "policy-services/hive", {"type": "hive", "configs": configs})
-    # A schema is made by whoever runs Trino, so the tables come before the rules do.
+    # The rules let nobody make a schema, so they are written into the file metastore.
     hive = ["connector.name=hive", "hive.metastore=file", "hive.security=allow-all"]
     settings = {
         "catalog/lake.properties": [*hive, f"hive.metastore.catalog.dir=file://{tmp_path}/wh"],
@@ -40,8 +40,7 @@ def trino(server, tmp_path):
     }
     for schema in ["ods", "dw", "analyst"]:
         (tmp_path / "wh" / schema).mkdir(parents=True)
-        (tmp_path / "wh" / schema / ".trinoSchema").write_text('{"writerVersion": "434"}')
-        server.call("POST", "policies", policy(schema, {"database": [schema]}))
+        (tmp_path / "wh" / f".{schema}.trinoSchema").write_text('{"writerVersion": "434"}')
     with running(tmp_path, settings):
         yield
 

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::problem::{Problem, Span};
 use crate::text::{self, Piece, Scanner};
+use crate::views::ViewText;
 use crate::{Analyzer, Dialect, Script};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -52,6 +53,8 @@ pub struct Accesses {
 pub struct Guard {
     pub masks: BTreeMap<Name, String>,
     pub filter: Option<String>,
+    /// A view's query, to be read in its place.
+    pub query: Option<String>,
 }
 
 /// Why a guard can't be applied, so that the script must be denied.
@@ -77,6 +80,7 @@ impl std::error::Error for Unguardable {}
 pub(crate) struct AccessLog {
     uses: BTreeMap<(Dataset, Operation), BTreeSet<Name>>,
     pub scans: Vec<Scan>,
+    pub views: Vec<ViewText>,
     /// The names of CTEs and temporary tables.
     pub local_names: HashSet<Name>,
     /// Where the selects start that were resolved in the statement at hand.
@@ -194,9 +198,9 @@ impl Accesses {
         scans.dedup_by(|a, b| a.name == b.name && a.dataset == b.dataset);
         let (mut rewritten, mut copied) = (String::new(), 0);
         for scan in scans {
-            let Some(guard) = guard_of(&scan.dataset)
-                .filter(|guard| guard.filter.is_some() || !guard.masks.is_empty())
-            else {
+            let Some(guard) = guard_of(&scan.dataset).filter(|guard| {
+                guard.filter.is_some() || guard.query.is_some() || !guard.masks.is_empty()
+            }) else {
                 continue;
             };
             let guarded = self.guarded(scan, &guard).map_err(|reason| Unguardable {
@@ -233,6 +237,7 @@ impl Accesses {
             .masks
             .values()
             .chain(&guard.filter)
+            .chain(&guard.query)
             .flat_map(|sql| sql.split(|c: char| !c.is_alphanumeric() && c != '_'));
         if words.into_iter().any(|word| {
             self.local_names.contains(word.to_lowercase().as_str())
@@ -256,25 +261,32 @@ impl Accesses {
         } else {
             format!(" {}", self.quoted(&scan.dataset.name))
         };
+        let from = match &guard.query {
+            Some(query) => format!("({}) {}", closed(query), self.quoted(&scan.dataset.name)),
+            None => self.text[scan.name.clone()].trim_end().to_owned(),
+        };
         Ok(format!(
-            "(SELECT {} FROM {}{filter}){alias}",
-            columns.join(", "),
-            self.text[scan.name.clone()].trim_end()
+            "(SELECT {} FROM {from}{filter}){alias}",
+            columns.join(", ")
         ))
     }
 
     /// A column's name as the script's dialect quotes it.
     pub fn quoted(&self, name: &str) -> String {
-        let uses_backticks = self.dialect.has_double_quoted_strings()
-            || matches!(self.dialect, Dialect::Flink | Dialect::ClickHouse);
-        let quote = if uses_backticks { "`" } else { "\"" };
-        let name = if matches!(self.dialect, Dialect::Oracle | Dialect::Snowflake) {
-            name.to_uppercase()
-        } else {
-            name.to_owned()
-        };
-        format!("{quote}{}{quote}", name.replace(quote, &quote.repeat(2)))
+        quoted(self.dialect, name)
     }
+}
+
+pub(crate) fn quoted(dialect: Dialect, name: &str) -> String {
+    let uses_backticks = dialect.has_double_quoted_strings()
+        || matches!(dialect, Dialect::Flink | Dialect::ClickHouse);
+    let quote = if uses_backticks { "`" } else { "\"" };
+    let name = if matches!(dialect, Dialect::Oracle | Dialect::Snowflake) {
+        name.to_uppercase()
+    } else {
+        name.to_owned()
+    };
+    format!("{quote}{}{quote}", name.replace(quote, &quote.repeat(2)))
 }
 
 /// Some SQL that can be followed by more, though it may end in a comment.

@@ -19,6 +19,7 @@ mod script;
 mod syntax;
 mod text;
 mod types;
+mod views;
 mod wording;
 
 pub use access::{Accesses, Guard, Operation, Unguardable, Use, accesses};
@@ -28,4 +29,5 @@ pub use fingerprint::fingerprint;
 pub use limits::STACK_SIZE;
 pub use resolve::field_path;
 pub use script::Script;
+pub use views::view_query;
 pub use wording::{statement_ranges, wording};

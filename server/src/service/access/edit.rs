@@ -102,7 +102,7 @@ pub fn check_policy(
     let Some(service) = services.get(&policy.service) else {
         let known = services.keys().cloned().collect::<Vec<_>>().join(", ");
         return Err(policy.refusal(format!(
-            "its service {:?} is not one of {known}",
+            "its service {:?} is not one of {known}; PUT /api/v1/policy-services/NAME makes one",
             policy.service
         )));
     };

@@ -13,6 +13,8 @@ mod manage;
 mod oidc;
 mod preview;
 mod provider;
+mod resolver;
+mod rewrite;
 mod rulebook;
 mod shape;
 mod sight;

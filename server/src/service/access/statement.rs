@@ -1,60 +1,25 @@
-//! Checking a whole SQL statement, and rewriting it with masks and row filters.
+//! Checking a whole SQL statement.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use catchment_jobs::on_analysis_threads;
-use catchment_model::{Catalog, DEFAULT_SOURCE, Dataset, DatasetKind, Definition, Name, SourceMap};
-use catchment_policy::{MaskDialect, Principal, Request, mask_sql};
-use catchment_sql::{Accesses, Dialect, Guard, Operation, Script, Use};
+use catchment_model::{DEFAULT_SOURCE, Dataset, DatasetKind, Definition, Name};
+use catchment_policy::{Principal, Request};
+use catchment_sql::{Dialect, Operation, Use};
 use jiff::Timestamp;
-use parking_lot::Mutex;
-use tokio::runtime::Handle;
 
 use super::check::{principal, record};
+use super::resolver::Session;
+use super::rewrite::{ColumnMask, Protection, rewrite};
 use super::rulebook::Engines;
 use super::subject::SELECT;
 use super::views::Behind;
 use crate::api::*;
 use crate::error::{Error, Result};
 use crate::service::Service;
-use crate::store::assets;
 use crate::store::decisions::Record;
 
 /// The most views that one statement may pass through. It ends views that read each other too.
 const MAX_VIEWS: usize = 256;
-
-/// The catalog at one revision, read as the resolver asks for it.
-struct StoredCatalog {
-    service: Service,
-    runtime: Handle,
-    revision: Revision,
-    failure: Mutex<Option<Error>>,
-}
-
-impl StoredCatalog {
-    fn read<T: Default>(&self, reading: impl Future<Output = Result<T>>) -> T {
-        self.runtime.block_on(reading).unwrap_or_else(|error| {
-            *self.failure.lock() = Some(error);
-            T::default()
-        })
-    }
-}
-
-impl Catalog for StoredCatalog {
-    fn definition(&self, table: &Dataset) -> Option<Arc<Definition>> {
-        self.read(self.service.definition(&table.to_string(), self.revision))
-            .map(Arc::new)
-    }
-
-    fn tables_at(&self, path: &Dataset) -> Vec<Arc<Definition>> {
-        let around = self.read(self.service.tables_around(&path.name));
-        let there = around.iter().filter(|(folder, _)| *folder == path.name);
-        there
-            .filter_map(|(_, table)| self.definition(table))
-            .collect()
-    }
-}
 
 impl Service {
     pub async fn check_statement(
@@ -88,8 +53,16 @@ impl Service {
             "",
         );
         let revision = self.projections.revision();
+        let (session, sql) = (
+            Session {
+                dialect,
+                schema,
+                revision,
+            },
+            question.sql,
+        );
         let accesses = self
-            .accesses(question.sql, dialect, schema.clone(), revision)
+            .with_resolver(&session, move |resolver| resolver.accesses(&sql))
             .await?;
 
         let mut check = Check {
@@ -110,81 +83,32 @@ impl Service {
             );
         }
         for function in &accesses.functions {
-            check.function(&schema, function);
+            check.function(&session.schema, function);
         }
-        let mut guards = BTreeMap::new();
+        let mut protections = BTreeMap::new();
         for used in &accesses.uses {
             if let Some(protection) = check.operation(used).await? {
-                guards.insert(&used.dataset, protection);
+                protections.insert(used.dataset.clone(), protection);
             }
         }
         if question.rewrite && !question.draft && check.answer.denials.is_empty() {
-            check.rewrite(&accesses, dialect, &guards);
+            match self
+                .with_resolver(&session, move |resolver| {
+                    rewrite(resolver, &accesses, &protections)
+                })
+                .await?
+            {
+                Ok(sql) => check.answer.rewritten = Some(sql),
+                Err(cause) => {
+                    check.deny(Some(&cause.dataset.to_string()), None, cause.to_string());
+                }
+            }
         }
         check.answer.allowed = check.answer.denials.is_empty();
         if !question.draft {
             check.log(caller)?;
         }
         Ok(check.answer)
-    }
-
-    async fn accesses(
-        &self,
-        sql: String,
-        dialect: Dialect,
-        schema: Dataset,
-        revision: Revision,
-    ) -> Result<Accesses> {
-        let aliases = self.aliases().await?;
-        let catalog = StoredCatalog {
-            service: self.clone(),
-            runtime: Handle::current(),
-            revision,
-            failure: Mutex::default(),
-        };
-        let resolve = move || {
-            let map = SourceMap::of_file(&"statement".into(), &sql);
-            let catalogs = aliases.catalogs("trino", &sql);
-            let script = Script {
-                source: &schema.source,
-                default_schema: &schema.schema,
-                catalogs: &catalogs,
-                ..Script::new(&sql, &map, dialect)
-            };
-            let accesses = catchment_sql::accesses(&script, &catalog);
-            catalog.failure.into_inner().map_or(Ok(accesses), Err)
-        };
-        tokio::task::spawn_blocking(|| on_analysis_threads(resolve)).await?
-    }
-
-    /// None unless it is known for sure.
-    pub(super) async fn definition(
-        &self,
-        name: &str,
-        revision: Revision,
-    ) -> Result<Option<Definition>> {
-        let found = assets::by_name(&mut self.store.read(), &[name.to_owned()], revision)
-            .await?
-            .pop();
-        found
-            .filter(|asset| asset.is_defined)
-            .map_or(Ok(None), |asset| asset.definition())
-    }
-}
-
-/// What must be applied where a table or view is scanned.
-#[derive(Default)]
-struct Protection {
-    /// With each column's type.
-    masks: BTreeMap<Name, (AppliedMask, Name)>,
-    filter: Option<String>,
-    /// A table behind the view, whose masks or filter can only be applied inside the view.
-    out_of_reach: Option<String>,
-}
-
-impl Protection {
-    fn is_none(&self) -> bool {
-        self.masks.is_empty() && self.filter.is_none() && self.out_of_reach.is_none()
     }
 }
 
@@ -283,9 +207,10 @@ impl Check<'_> {
         };
         for (at, decision) in self.decisions[first..].iter().enumerate() {
             if let Some((mask, column)) = decision.mask.as_ref().zip(columns.get(at)) {
+                let (applied, data_type) = (mask.clone(), type_of(column));
                 protection
                     .masks
-                    .insert(column.clone(), (mask.clone(), type_of(column)));
+                    .insert(column.clone(), ColumnMask { applied, data_type });
                 add_once(&mut self.answer.masks, mask);
             }
             if let Some(filter) = &decision.row_filter {
@@ -294,10 +219,10 @@ impl Check<'_> {
             }
         }
 
-        let reads = match self.service.behind(table, self.revision).await? {
+        let (reads, job_ids) = match self.service.behind(table, self.revision).await? {
             Behind::Nothing => return Ok(protection),
-            Behind::Reads(reads) if self.views_passed < MAX_VIEWS => reads,
-            Behind::Reads(_) | Behind::Unknown => {
+            Behind::Reads(reads, job_ids) if self.views_passed < MAX_VIEWS => (reads, job_ids),
+            Behind::Reads(..) | Behind::Unknown => {
                 self.deny(
                     Some(&name),
                     through,
@@ -307,6 +232,7 @@ impl Check<'_> {
             }
         };
         self.views_passed += 1;
+        let mut behind = Vec::new();
         for (source, mut links) in reads {
             let Some(inner) = self.service.definition(&source, self.revision).await? else {
                 self.deny(
@@ -326,27 +252,10 @@ impl Check<'_> {
                 &needed,
                 through.or(Some(&name)),
             );
-            let behind = Box::pin(read).await?;
-            // A mask moves out to the view's column only where that is a plain copy.
-            let mut is_out_of_reach = behind.filter.is_some();
-            for link in &links {
-                match (behind.masks.get(&link.from), &link.to) {
-                    (Some(mask), Some(to)) if link.is_copy => {
-                        let outer = protection
-                            .masks
-                            .entry(to.clone())
-                            .or_insert_with(|| mask.clone());
-                        is_out_of_reach |= (&outer.0.kind, &outer.0.expression)
-                            != (&mask.0.kind, &mask.0.expression);
-                        outer.1.clone_from(&mask.1);
-                    }
-                    (Some(_), _) => is_out_of_reach = true,
-                    (None, _) => {}
-                }
-            }
-            let out_of_reach = behind.out_of_reach.or(is_out_of_reach.then_some(source));
-            protection.out_of_reach = protection.out_of_reach.take().or(out_of_reach);
+            let inner_protection = Box::pin(read).await?;
+            behind.push((inner.dataset, inner_protection, links));
         }
+        protection.add_behind(table, job_ids, behind);
         Ok(protection)
     }
 
@@ -501,51 +410,6 @@ impl Check<'_> {
             through: through.map(Into::into),
         });
         self.answer.denials.last_mut().expect("one was just added")
-    }
-
-    fn rewrite(
-        &mut self,
-        accesses: &Accesses,
-        dialect: Dialect,
-        guards: &BTreeMap<&Dataset, Protection>,
-    ) {
-        for (view, protection) in guards {
-            if let Some(table) = &protection.out_of_reach {
-                let reason = "its masks and row filters can't be applied from outside the view";
-                self.deny(Some(table), Some(&view.to_string()), reason.into());
-            }
-        }
-        let dialect = match dialect {
-            Dialect::Hive | Dialect::Spark => MaskDialect::Hive,
-            Dialect::Trino => MaskDialect::Trino,
-            _ => MaskDialect::Other,
-        };
-        let rewritten = accesses.rewrite(|dataset| {
-            let protection = guards
-                .get(dataset)
-                .filter(|protection| !protection.is_none())?;
-            let masks = protection.masks.iter().map(|(column, (mask, data_type))| {
-                let custom = mask.expression.as_deref().unwrap_or_default();
-                (
-                    column.clone(),
-                    mask_sql(
-                        &mask.kind,
-                        custom,
-                        &accesses.quoted(column),
-                        data_type,
-                        dialect,
-                    ),
-                )
-            });
-            let (masks, filter) = (masks.collect(), protection.filter.clone());
-            Some(Guard { masks, filter })
-        });
-        match rewritten {
-            Ok(sql) => self.answer.rewritten = self.answer.denials.is_empty().then_some(sql),
-            Err(cause) => {
-                self.deny(Some(&cause.dataset.to_string()), None, cause.to_string());
-            }
-        }
     }
 
     /// Logs each decision, and the statement as a whole. Its text may hold data, and is not kept.

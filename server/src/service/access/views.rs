@@ -15,8 +15,8 @@ use crate::store::{access, blob};
 pub enum Behind {
     /// It is a table.
     Nothing,
-    /// By the name of each table or view that it reads.
-    Reads(BTreeMap<String, Vec<ViewLink>>),
+    /// By the name of each table or view that it reads, and the jobs that say so.
+    Reads(BTreeMap<String, Vec<ViewLink>>, Vec<i64>),
     /// It is a view, or has been, and there is no whole definition that can be trusted.
     Unknown,
 }
@@ -40,7 +40,7 @@ impl Service {
         while let Some(view) = waiting.pop() {
             let reads = match self.behind(&view, revision).await? {
                 Behind::Nothing => continue,
-                Behind::Reads(reads) => reads,
+                Behind::Reads(reads, _) => reads,
                 Behind::Unknown => return Ok(None),
             };
             for (name, links) in reads {
@@ -96,7 +96,7 @@ impl Service {
             }
         }
         Ok(if is_whole && !reads.is_empty() {
-            Behind::Reads(reads)
+            Behind::Reads(reads, jobs)
         } else {
             Behind::Unknown
         })

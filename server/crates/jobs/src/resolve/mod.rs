@@ -82,6 +82,25 @@ fn resolve_with(job: &Job, catalog: &dyn Catalog, mut made: Vec<Definition>) -> 
     resolution
 }
 
+/// The query by which a job made a view, with its dialect. See [`catchment_sql::view_query`].
+pub fn view_query(
+    job: &Job,
+    catalog: &dyn Catalog,
+    view: &Definition,
+) -> Option<(String, catchment_sql::Dialect)> {
+    job.tasks
+        .iter()
+        .filter_map(Task::script)
+        .find_map(|script| {
+            let query = catchment_sql::view_query(
+                &for_analyzer(script, &script.source_map()),
+                catalog,
+                view,
+            )?;
+            Some((query, script.dialect))
+        })
+}
+
 fn for_analyzer<'s>(script: &'s SqlScript, map: &'s SourceMap) -> Script<'s> {
     Script {
         text: &script.text,

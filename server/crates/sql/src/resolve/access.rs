@@ -4,11 +4,12 @@ use catchment_model::{Cause, Dataset, Name};
 
 use super::Resolver;
 use super::flow::NodeId;
-use super::relation::Output;
+use super::relation::{Output, Relation};
 use super::step::Destination;
 use crate::access::{Operation, Scan};
 use crate::problem::Span;
-use crate::syntax::ast::{ActionKind, AlterAction, Modify, Path, Statement};
+use crate::syntax::ast::{ActionKind, AlterAction, Create, Modify, Path, Statement};
+use crate::views::ViewText;
 
 impl Resolver<'_, '_> {
     pub(super) fn note_used(&mut self, nodes: impl IntoIterator<Item = NodeId>) {
@@ -51,6 +52,21 @@ impl Resolver<'_, '_> {
         if let Some(log) = &mut self.job.access {
             log.add(dataset, Operation::Select, None);
             log.scans.push(scan);
+        }
+    }
+
+    pub(super) fn note_view(&mut self, create: &Create, result: &Relation) {
+        if self.job.access.is_none() || !create.is_view || create.is_temporary {
+            return;
+        }
+        let text = self.dataset(&create.table).map(|view| ViewText {
+            view,
+            place: self.place(self.span),
+            query: self.text.in_script(create.query_span, self.script.text),
+            outputs: result.named().map(|(name, _)| name.clone()).collect(),
+        });
+        if let Some(log) = &mut self.job.access {
+            log.views.extend(text);
         }
     }
 

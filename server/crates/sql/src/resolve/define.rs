@@ -21,6 +21,9 @@ impl Resolver<'_, '_> {
             }
             return;
         }
+        if let Some(result) = &result {
+            self.note_view(create, &result.relation);
+        }
         let result = result.map(|result| self.under_declared_names(result, create));
         self.define(create, result);
     }

@@ -448,6 +448,7 @@ pub struct Create {
     pub partitioned_by: Vec<Name>,
     pub like: Option<Path>,
     pub query: Option<Query>,
+    pub query_span: Span,
     pub has_no_data: bool,
     /// The table that a ClickHouse materialized view fills.
     pub feeds: Option<Path>,

@@ -65,7 +65,9 @@ impl Cursor<'_, '_> {
         while !self.is_at_end() && !self.is_at_next_statement() {
             if self.is_at_defining_query() {
                 self.eat("as");
+                let start = self.span();
                 create.query = Some(self.query()?);
+                create.query_span = self.since(start);
                 self.after_defining_query(&mut create);
                 break;
             }

@@ -9,6 +9,7 @@ fn checked(case: &Case) -> Vec<String> {
     let guard = Guard {
         masks: [("c".into(), "md5(c)".to_owned())].into(),
         filter: Some("a IN (SELECT id FROM allowed)".to_owned()),
+        query: None,
     };
     let uses = accesses.uses.iter().map(|used| {
         format!(
