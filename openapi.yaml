@@ -684,6 +684,33 @@ paths:
       - bearer:
         - admin
         - auditor
+  /api/v1/claims/{user}:
+    delete:
+      tags:
+      - policies
+      summary: Forgets the groups that the OIDC provider gave a user, and refuses its sessions until it signs in.
+      operationId: delete_claim
+      parameters:
+      - name: user
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
   /api/v1/coverage:
     get:
       tags:

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::harness::{Server, each};
+use crate::harness::{Api, Server, each};
 use crate::policies::*;
 
 /// `analyst` and `intern` read all but ODS, and only `analyst` is masked by the tag.
@@ -140,6 +140,9 @@ fn trino_is_denied_what_its_rules_cannot_say() {
         "dw.ods_user.id",
         allowing("intern", "select"),
     ));
+    let mut all_but = policy("all but", "dw.ods_user.*", allowing("finance", "select"));
+    all_but["resources"]["table"]["isExcludes"] = true.into();
+    server.add_policy(all_but);
     let token = server.post(
         "/api/v1/url-tokens",
         json!({ "name": "trino", "purpose": "trino_rules" }),
@@ -148,7 +151,7 @@ fn trino_is_denied_what_its_rules_cannot_say() {
         "/api/v1/access/trino-rules?token={}",
         token["token"].as_str().unwrap()
     );
-    let rules = crate::harness::Api::anonymous(&server.url).get(&path);
+    let rules = Api::anonymous(&server.url).get(&path);
     let first = |user: &str, table: &str| {
         let has = |pattern: &Value, name| {
             pattern
@@ -176,7 +179,12 @@ fn trino_is_denied_what_its_rules_cannot_say() {
     );
     // Trino's table may have columns that its DDL here lacks, and a rule can't deny those.
     assert_eq!(first("intern", "ods_user")["privileges"], json!([]));
-    assert_eq!(first("guest", "dwd_user"), Value::Null);
+    assert_eq!(first("guest", "dwd_user")["privileges"], json!([]));
+    assert_eq!(first("finance", "ods_user")["privileges"], json!([]));
+    assert_eq!(
+        first("finance", "not_known_yet")["privileges"],
+        json!(["SELECT"])
+    );
     server
         .with_role("hook")
         .try_get("/api/v1/access/trino-rules")

@@ -230,12 +230,16 @@ fn a_path_is_no_way_round_a_table() {
     for sql in [
         "create external table mine (a string, b string, c string) location '/data/users'",
         "alter table report set location '/data/users'",
+        "alter table report set serdeproperties ('path' = '/data/users')",
+        "create table mine (a string) using jdbc options (dbtable 'users')",
         "alter table report add partition (id = 1) location '/data/users'",
         "insert overwrite directory '/data/users' select id from report",
     ] {
         denied(&server, sql);
     }
     denied(&server, &load("/data/inbox/../users"));
+    let own = "create external table mine (a string) stored as orc location '/data/inbox'";
+    assert_eq!(judge(&server, own)["denials"], json!([]));
     server.add_policy(policy_in(
         "hdfs",
         "path",

@@ -62,6 +62,9 @@ def test_a_browser_signs_in(server):
     (entry,) = server.get("decisions", user="analyst")["decisions"]
     assert (entry["action"], entry["allowed"], entry["reason"]) == ("sign_in", True, "by OIDC")
 
+    server.call("DELETE", "claims/analyst")
+    assert me(home.removeprefix("/#token=")).status_code == 401
+
 
 def test_groups_come_from_the_latest_token(server):
     resources = {level: {"values": ["*"]} for level in ["database", "table"]}

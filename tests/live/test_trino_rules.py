@@ -5,11 +5,11 @@ statement is run as a superuser too, and both must give the same rows.
 """
 
 import random
+import time
 from collections import Counter
 
 import pytest
 from catchment import URL
-from processes import wait_for
 from trino import PORT, QueryFailed, query, running
 
 ROUNDS = 6
@@ -28,20 +28,19 @@ def trino(server, tmp_path):
     rules = f"{URL}/api/v1/access/trino-rules?catalogs=lake&token={token}"
     configs = {"catchment.source": "default", "ranger.plugin.super.users": "etl"}
     server.call("PUT", "policy-services/hive", {"type": "hive", "configs": configs})
-    # The rules let nobody make a schema, so they are written into the file metastore.
     hive = ["connector.name=hive", "hive.metastore=file", "hive.security=allow-all"]
-    settings = {
-        "catalog/lake.properties": [*hive, f"hive.metastore.catalog.dir=file://{tmp_path}/wh"],
-        "access-control.properties": [
-            "access-control.name=file",
-            f"security.config-file={rules}",
-            "security.refresh-period=200ms",
-        ],
-    }
-    for schema in ["ods", "dw", "analyst"]:
-        (tmp_path / "wh" / schema).mkdir(parents=True)
-        (tmp_path / "wh" / f".{schema}.trinoSchema").write_text('{"writerVersion": "434"}')
-    with running(tmp_path, settings):
+    lake = {"catalog/lake.properties": [*hive, f"hive.metastore.catalog.dir=file://{tmp_path}/wh"]}
+    # The rules let nobody make a schema, so the tables are made by a Trino without them.
+    with running(tmp_path / "open", lake):
+        for table in TABLES:
+            columns = "id int, name varchar, phone varchar(20), born date"
+            query(f"CREATE SCHEMA IF NOT EXISTS lake.{table.split('.')[0]}")
+            query(f"CREATE TABLE lake.{table} ({columns})")
+            query(f"INSERT INTO lake.{table} VALUES {ROWS}")
+        server.sync("default", url=f"trino://etl@127.0.0.1:{PORT}/lake", aliases=["lake"])
+    access = ["access-control.name=file", f"security.config-file={rules}"]
+    settings = {"access-control.properties": [*access, "security.refresh-period=200ms"]}
+    with running(tmp_path / "guarded", lake | settings):
         yield
 
 
@@ -92,10 +91,8 @@ def attempt(sql, user):
 
 
 def test_trino_denies_masks_and_filters_as_the_check_says(server, trino):
-    for table in TABLES:
-        query(f"CREATE TABLE lake.{table} (id int, name varchar, phone varchar(20), born date)")
-        query(f"INSERT INTO lake.{table} VALUES {ROWS}")
-    server.sync("default", url=f"trino://etl@127.0.0.1:{PORT}/lake", aliases=["lake"])
+    # A sync works under the rules too.
+    assert server.sync("default")["created"] == 0 and server.has("dw.calls")
     copy = "INSERT INTO dw.calls SELECT * FROM ods.users"
     server.call("POST", "jobs", {"name": "copy", "sql": copy})
     server.call("PUT", "tags/pii", {"sensitive": True})
@@ -106,14 +103,15 @@ def test_trino_denies_masks_and_filters_as_the_check_says(server, trino):
 
     seen = Counter()
     for seed in range(ROUNDS):
-        rng, marker = random.Random(seed), f"marker{seed}"
+        rng = random.Random(seed)
         policies = [generate(rng, f"generated {number}") for number in range(14)]
+        # Or nearly all would be denied.
+        whole = {"database": ["*"], "table": ["*"], "column": ["*"]}
+        readers = [{"users": rng.sample(USERS[:3], 2), "accesses": [{"type": "select"}]}]
+        policies.append(policy("broad", whole, policyItems=readers))
         server.call("POST", "policies/import", {"policies": policies})
-        configs = {"catchment.source": "default", "ranger.plugin.super.users": f"etl,{marker}"}
-        server.call("PUT", "policy-services/hive", {"type": "hive", "configs": configs})
-        # Only the new rules let this user create a table.
-        create = f"CREATE TABLE lake.dw.{marker} (a int)"
-        wait_for(lambda create=create, marker=marker: attempt(create, marker) is not None, 60)
+        # Trino fetches the rules again at the first query after they have expired.
+        time.sleep(0.5)
 
         for user in USERS:
             for table in TABLES:
@@ -142,6 +140,7 @@ def compare(server, user, sql):
     if rows is None:
         # A rule can't tell INSERT of some columns from others, nor name a user that we don't know.
         assert sql.startswith("INSERT") or user == "stranger" or check["row_filters"], (user, sql)
+        print("stricter:", user, sql)
         return ["stricter"]
     assert rows == attempt(check["rewritten"], "etl"), (user, sql, check)
     guards = {"masked": check["masks"], "filtered": check["row_filters"]}

@@ -133,6 +133,15 @@ impl Client {
         })
     }
 
+    pub fn put<T: DeserializeOwned>(&self, path: &str, body: &impl Serialize) -> anyhow::Result<T> {
+        self.send(|| {
+            let request = self.agent.put(format!("{}{path}", self.url));
+            request
+                .header("Authorization", &self.authorization)
+                .send_json(body)
+        })
+    }
+
     fn send<T: DeserializeOwned>(
         &self,
         request: impl Fn() -> Result<Response<Body>, ureq::Error>,

@@ -47,6 +47,7 @@ fn load(client: &Client) -> anyhow::Result<()> {
     let jobs = catchment_jobs::read_jobs(files.collect(), &settings);
     ingest::send(client, PROJECT, jobs, Vec::new())?;
     super::demo_activity::load(client, PROJECT)?;
+    super::demo_access::load(client, PROJECT)?;
     print!(
         "Loaded the example warehouse. {}",
         ingest::coverage(client, PROJECT)?

@@ -103,7 +103,7 @@ fn moment(now: &ZonedDateTime, days_ago: i64, time: Time) -> Result<Timestamp> {
     Ok(now.time_zone().to_timestamp(day.to_datetime(time))?)
 }
 
-fn rows<T: DeserializeOwned>(table: &str) -> csv::Result<Vec<T>> {
+pub(super) fn rows<T: DeserializeOwned>(table: &str) -> csv::Result<Vec<T>> {
     let reader = csv::Reader::from_reader(table.as_bytes());
     reader.into_deserialize().collect()
 }

@@ -5,6 +5,7 @@ mod backup;
 mod client;
 mod config;
 mod demo;
+mod demo_access;
 mod demo_activity;
 pub mod folder;
 mod ingest;

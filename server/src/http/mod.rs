@@ -127,6 +127,7 @@ fn all_routes() -> Routes {
         .allow(Inspect, routes!(policies::list_groups))
         .allow(Administer, routes!(policies::put_group))
         .allow(Administer, routes!(policies::delete_group))
+        .allow(Administer, routes!(policies::delete_claim))
         .allow(Inspect, routes!(policies::list_roles))
         .allow(Administer, routes!(policies::put_role))
         .allow(Administer, routes!(policies::delete_role))

@@ -226,3 +226,17 @@ pub async fn delete_role(
         .await
         .map(Json)
 }
+
+/// Forgets the groups that the OIDC provider gave a user, and refuses its sessions until it signs in.
+#[utoipa::path(delete, path = "/api/v1/claims/{user}", tag = "policies", params(("user" = String, Path)),
+    responses((status = OK, body = Written)))]
+pub async fn delete_claim(
+    State(service): State<Service>,
+    Extension(caller): Extension<Account>,
+    Path(user): Path<String>,
+) -> Result<Json<Written>> {
+    service
+        .edit_access(&caller, vec![AccessEdit::DeleteClaim(user)])
+        .await
+        .map(Json)
+}

@@ -38,6 +38,7 @@ pub enum AccessEdit {
     PutService(PolicyService, Saving),
     DeleteService(String),
     Claim(String, Claim),
+    DeleteClaim(String),
 }
 
 impl From<Refusal> for Error {
@@ -82,6 +83,7 @@ impl AccessEdit {
                 }
                 put(commit, Kind::Group, &group.name, Saving::ByName, |_| group).await
             }
+            Self::DeleteClaim(user) => delete(commit, Kind::Claim, user).await,
             Self::DeleteGroup(name) => delete(commit, Kind::Group, name).await,
             Self::PutService(service, saving) => put_service(commit, service, *saving).await,
             Self::DeleteService(name) => delete_service(commit, name).await,

@@ -90,7 +90,12 @@ fn destinations(policies: &[Value], documents: &Documents) -> BTreeMap<String, S
             Some(kind) => kind,
             None if has("tag") => "tag",
             None if has("path") => "hdfs",
-            None if ["database", "url", "hiveservice", "global"].into_iter().any(has) => "hive",
+            None if ["database", "url", "hiveservice", "global"]
+                .into_iter()
+                .any(has) =>
+            {
+                "hive"
+            }
             None => continue,
         };
         by_type

@@ -21,6 +21,7 @@ mod sight;
 mod statement;
 mod subject;
 mod trino;
+mod trino_file;
 mod views;
 
 use std::sync::{Arc, OnceLock};

@@ -6,16 +6,16 @@ use std::rc::Rc;
 
 use bytes::Bytes;
 use catchment_model::{Column, DEFAULT_SOURCE, Dataset, Definition, Origin};
-use catchment_policy::{Engine, MaskDialect, PolicyKind, PolicyResource, Principal, mask_sql};
+use catchment_policy::{Engine, PolicyKind, PolicyResource, Principal};
 use foldhash::HashMap;
 use jiff::Timestamp;
-use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::runtime::Handle;
 
 use super::rulebook::Engines;
 use super::shape::{People, STRANGER, Shape, Signature, UNNAMED};
 use super::subject::{SELECT, Subject};
+use super::trino_file::{Grant, Reading, Rule, any_of, document, rule};
 use crate::api::{AssetKind, Policy, Revision, ServiceType, TrinoRulesQuery};
 use crate::error::{Error, Result};
 use crate::service::Service;
@@ -92,86 +92,8 @@ fn sources_of(catalogs: &str) -> Result<BTreeMap<String, String>> {
     catalogs.split(',').map(pair).collect()
 }
 
-/// Trino allows all that a missing section is about, so none is left out.
-fn document<'a>(catalogs: impl Iterator<Item = &'a String>, mut tables: Vec<Value>) -> Value {
-    // Clients list tables through these, and Trino filters their rows by the other rules.
-    tables
-        .push(json!({ "catalog": "system", "schema": "jdbc|metadata", "privileges": ["SELECT"] }));
-    json!({
-        "catalogs": [
-            { "catalog": any_of(catalogs), "allow": "all" },
-            { "catalog": "system", "allow": "read-only" },
-            { "allow": "none" },
-        ],
-        "schemas": [],
-        "tables": tables,
-        "queries": [{ "allow": ["execute"] }],
-        "functions": [],
-        "procedures": [],
-        "authorization": [],
-        "impersonation": [],
-        "system_information": [],
-        "system_session_properties": [],
-        "catalog_session_properties": [],
-    })
-}
-
-/// A regular expression for exactly these names.
-fn any_of(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let mut pattern = String::new();
-    for name in names {
-        for c in name.as_ref().chars() {
-            pattern.extend(
-                (c.is_ascii_punctuation() && c != '_')
-                    .then_some('\\')
-                    .into_iter()
-                    .chain([c]),
-            );
-        }
-        pattern.push('|');
-    }
-    pattern.pop();
-    pattern
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Reading {
-    Plain,
-    /// The kind of mask, and the SQL of a custom one.
-    Masked(String, String),
-    Denied,
-}
-
-/// What one user may do with the tables of one shape.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Grant {
-    privileges: Vec<&'static str>,
-    /// For each group of columns.
-    readings: Vec<Reading>,
-    filter: Option<String>,
-}
-
 /// Each grant, with the pattern of the users who have it. None is everybody not named before.
 type Grants = Rc<[(Option<String>, Grant)]>;
-
-#[derive(Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-struct Rule {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    user: Option<String>,
-    schema: String,
-    privileges: Vec<&'static str>,
-    columns: Vec<ColumnRule>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    filter: Option<String>,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
-struct ColumnRule {
-    name: String,
-    allow: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    mask: Option<String>,
-}
 
 struct Judge<'a> {
     service: &'a Service,
@@ -264,12 +186,30 @@ impl Judge<'_> {
             .map(|(rule, tables)| (Some(any_of(tables)), rule))
             .collect();
         for (schema, tables) in &known {
-            rules.extend(
-                self.for_new_tables(Dataset::table(source, schema, ""), tables)
-                    .map(|rule| (None, rule)),
-            );
+            let for_new: Vec<_> = self
+                .for_new_tables(Dataset::table(source, schema, ""), tables)
+                .collect();
+            if !for_new.is_empty() && !tables.is_empty() {
+                // Whoever has no rule for a known table must not fall through to these.
+                let nothing = Rule {
+                    schema: any_of([schema]),
+                    ..Rule::default()
+                };
+                rules.push((Some(any_of(tables)), nothing));
+            }
+            rules.extend(for_new.into_iter().map(|rule| (None, rule)));
         }
         rules.sort_by_key(|(tables, rule)| (tables.is_none(), rule.user.is_none()));
+        let super_users = self.people.concerned(self.engine, &[]);
+        if !super_users.is_empty() {
+            let everything = Rule {
+                user: Some(any_of(super_users.iter().map(|who| &who.user))),
+                schema: ".*".into(),
+                privileges: vec!["SELECT", "INSERT", "UPDATE", "DELETE", "OWNERSHIP"],
+                ..Rule::default()
+            };
+            rules.insert(0, (None, everything));
+        }
         let write = |(tables, rule): (Option<String>, Rule)| {
             let mut rule = json!(rule);
             (rule["catalog"], rule["table"]) = (
@@ -296,8 +236,7 @@ impl Judge<'_> {
                 .filter_map(|levels| levels.get("column"))
             {
                 let is_named = level.values.iter().all(|name| is_plain(name));
-                // Excluding columns from a grant takes access away from them, as a denial does.
-                if !is_every_name(level) && (restricts(policy) || level.is_excludes) {
+                if !is_every_name(level) && (restricts(policy) || leaves_some_out(level)) {
                     is_whole &= is_named;
                     for name in level.values.iter().filter(|name| is_plain(name)) {
                         if !columns
@@ -331,7 +270,10 @@ impl Judge<'_> {
                         .iter()
                         .all(|name| known.contains(&name.to_lowercase()))
                 };
-                let excludes = table.iter().chain(&column).any(|level| level.is_excludes);
+                let excludes = table
+                    .iter()
+                    .chain(&column)
+                    .any(|level| leaves_some_out(level));
                 let treats_tables_alike =
                     table.is_none_or(|table| is_every_name(table) || is_known(table));
                 let leaves_new_tables =
@@ -390,7 +332,6 @@ impl Judge<'_> {
             };
             users.entry(grant).or_default().push(&who.user);
         }
-        // A rule for new tables comes later, and must not catch those who have nothing here.
         let pattern = |users: Vec<&str>| (!users.contains(&STRANGER)).then(|| any_of(users));
         users
             .into_iter()
@@ -452,43 +393,13 @@ impl Judge<'_> {
     }
 }
 
-fn rule(grant: &Grant, shape: &Shape, columns: &[Column]) -> Rule {
-    let mut rules = Vec::new();
-    for ((_, positions), reading) in shape.groups.iter().zip(&grant.readings) {
-        for column in positions
-            .iter()
-            .map(|&at| &columns[at])
-            .filter(|_| *reading != Reading::Plain)
-        {
-            let name = column.name.to_lowercase();
-            let quoted = format!("\"{}\"", name.replace('"', "\"\""));
-            let mask = match reading {
-                Reading::Masked(kind, custom) => Some(mask_sql(
-                    kind,
-                    custom,
-                    &quoted,
-                    &column.data_type,
-                    MaskDialect::Trino,
-                )),
-                _ => None,
-            };
-            rules.push(ColumnRule {
-                name,
-                allow: mask.is_some(),
-                mask,
-            });
-        }
-    }
-    Rule {
-        privileges: grant.privileges.clone(),
-        columns: rules,
-        filter: grant.filter.clone(),
-        ..Rule::default()
-    }
-}
-
 fn restricts(policy: &Policy) -> bool {
     policy.can_deny() || policy.policy_type != PolicyKind::Access
+}
+
+/// Whether it may match the name that stands for unknown ones, and yet not all of them.
+fn leaves_some_out(level: &PolicyResource) -> bool {
+    level.is_excludes || level.values.iter().any(|value| value.contains('?'))
 }
 
 fn is_plain(value: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Keeps the job's access log, when it has one.
 
-use catchment_model::{Cause, Dataset, Name};
+use catchment_model::{Cause, Dataset, Name, TableChange};
 
 use super::Resolver;
 use super::flow::NodeId;
@@ -10,6 +10,22 @@ use crate::access::{Operation, Scan};
 use crate::problem::Span;
 use crate::syntax::ast::{ActionKind, AlterAction, Create, Modify, Path, Statement};
 use crate::views::ViewText;
+
+/// Those in which a table keeps files of its own. Any other may be a window on another system.
+const FILE_FORMATS: [&str; 12] = [
+    "avro",
+    "csv",
+    "delta",
+    "hive",
+    "hudi",
+    "iceberg",
+    "json",
+    "orc",
+    "parquet",
+    "rcfile",
+    "sequencefile",
+    "textfile",
+];
 
 impl Resolver<'_, '_> {
     pub(super) fn note_used(&mut self, nodes: impl IntoIterator<Item = NodeId>) {
@@ -144,11 +160,50 @@ impl Resolver<'_, '_> {
                 self.note_write(&destination, operation);
             }
         }
+        self.log_storage(statement);
         self.log_columns(matches!(
             statement,
             Statement::Query(_) | Statement::Create(_)
         ));
         self.doubt_unread_selects();
+    }
+
+    /// A table that is pointed at a folder reads and writes whatever lies there.
+    fn log_storage(&mut self, statement: &Statement) {
+        let (locations, is_unclear): (Vec<&String>, bool) = match statement {
+            Statement::Create(create) => {
+                let is_elsewhere =
+                    |(_, value): &(String, String)| value.starts_with('/') || value.contains("://");
+                let is_file = |format: &Name| FILE_FORMATS.contains(&format.as_str());
+                let is_unclear = !create.format.as_ref().is_none_or(is_file)
+                    || create.properties.iter().any(is_elsewhere);
+                (create.location.iter().collect(), is_unclear)
+            }
+            Statement::Alter(_, actions) => {
+                let locations = actions.iter().filter_map(|action| match action {
+                    AlterAction::Change(TableChange::SetLocation { location }) => Some(location),
+                    _ => None,
+                });
+                // The parser passes over partitions and properties, which may name a folder too.
+                let text = self.script.text[self.text.in_script(self.span, self.script.text)]
+                    .to_lowercase();
+                let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
+                (
+                    locations.collect(),
+                    has(&["partition", "properties"]) && has(&["location", "path", "/"]),
+                )
+            }
+            _ => return,
+        };
+        for location in locations {
+            let folder = Destination::Stored(Dataset::path(location));
+            self.note_write(&folder, Operation::Select);
+            self.note_write(&folder, Operation::Insert);
+        }
+        if is_unclear {
+            let message = "it is not known where this table or partition would keep its rows";
+            self.warn(Cause::UnsupportedSql, self.span, message.to_owned());
+        }
     }
 
     fn log_columns(&mut self, may_create: bool) {
