@@ -397,6 +397,36 @@ paths:
       - bearer:
         - admin
         - steward
+  /api/v1/assets/{name}/history:
+    get:
+      tags:
+      - catalog
+      summary: Each change of a dataset's name and columns.
+      operationId: schema_history
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SchemaHistory'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
   /api/v1/assets/{name}/statistics:
     get:
       tags:
@@ -627,7 +657,7 @@ paths:
       parameters:
       - name: asset
         in: query
-        description: Events that touched this dataset, or this column's dataset.
+        description: Events that touched this dataset, or this column's dataset, under any of its names.
         required: false
         schema:
           type: string
@@ -684,6 +714,204 @@ paths:
       - bearer:
         - admin
         - auditor
+  /api/v1/audit/export:
+    get:
+      tags:
+      - audit
+      summary: All the events that match, the latest first, as a file. `limit` is ignored.
+      operationId: export_events
+      parameters:
+      - name: asset
+        in: query
+        description: Events that touched this dataset, or this column's dataset, under any of its names.
+        required: false
+        schema:
+          type: string
+      - name: actor
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: action
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: from
+        in: query
+        description: The first revision or RFC 3339 time to include.
+        required: false
+        schema:
+          type: string
+      - name: to
+        in: query
+        description: The last revision or RFC 3339 time to include.
+        required: false
+        schema:
+          type: string
+      - name: before
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: integer
+          format: int64
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: format
+        in: query
+        description: '`csv` unless given.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - csv
+          - jsonl
+      responses:
+        '200':
+          content:
+            text/csv:
+              schema:
+                type: string
+            application/jsonl:
+              schema:
+                type: string
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - auditor
+  /api/v1/audit/verify:
+    get:
+      tags:
+      - audit
+      summary: Checks the hash chain from its first event to its last.
+      operationId: verify_events
+      parameters:
+      - name: head
+        in: query
+        description: The `head` of an earlier verdict, kept elsewhere. Only with it is a cut-off end found.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuditVerdict'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - auditor
+  /api/v1/catalog.csv:
+    get:
+      tags:
+      - catalog
+      summary: Datasets and columns with what people have written about them, to edit in a spreadsheet.
+      operationId: export_catalog
+      parameters:
+      - name: source
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: schema
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: layer
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: kind
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/AssetKind'
+      - name: columns
+        in: query
+        description: Whether columns have rows too; true unless given.
+        required: false
+        schema:
+          type: boolean
+      responses:
+        '200':
+          content:
+            text/csv:
+              schema:
+                type: string
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+    post:
+      tags:
+      - catalog
+      summary: Makes all the edits of a file in one revision, or none of them.
+      operationId: import_catalog
+      parameters:
+      - name: encoding
+        in: query
+        description: Such as `gbk`. UTF-8 unless given, or unless the file has a byte order mark.
+        required: false
+        schema:
+          type: string
+      - name: overwrite
+        in: query
+        description: Lets rows without a `revision` replace values. Otherwise they only fill empty fields.
+        required: false
+        schema:
+          type: boolean
+      requestBody:
+        content:
+          text/csv:
+            schema:
+              type: string
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CatalogImport'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
   /api/v1/claims/{user}:
     delete:
       tags:
@@ -824,6 +1052,100 @@ paths:
       - bearer:
         - admin
         - auditor
+  /api/v1/decisions/export:
+    get:
+      tags:
+      - audit
+      summary: All the decisions and sign-ins that match, the latest first, as a file. `limit` is ignored.
+      operationId: export_decisions
+      parameters:
+      - name: actor
+        in: query
+        description: Who asked.
+        required: false
+        schema:
+          type: string
+      - name: user
+        in: query
+        description: Whom it was about.
+        required: false
+        schema:
+          type: string
+      - name: asset
+        in: query
+        description: A dataset, which takes in its columns, or a column.
+        required: false
+        schema:
+          type: string
+      - name: action
+        in: query
+        description: A type of access, `statement`, `sign_in` or `expire`.
+        required: false
+        schema:
+          type: string
+      - name: result
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - allowed
+          - denied
+      - name: from
+        in: query
+        description: The first RFC 3339 time to include.
+        required: false
+        schema:
+          type: string
+      - name: to
+        in: query
+        description: The last RFC 3339 time to include.
+        required: false
+        schema:
+          type: string
+      - name: before
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: integer
+          format: int64
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: format
+        in: query
+        description: '`csv` unless given.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - csv
+          - jsonl
+      responses:
+        '200':
+          content:
+            text/csv:
+              schema:
+                type: string
+            application/jsonl:
+              schema:
+                type: string
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - auditor
   /api/v1/decisions/verify:
     get:
       tags:
@@ -891,6 +1213,117 @@ paths:
         - steward
         - auditor
         - viewer
+  /api/v1/diff:
+    get:
+      tags:
+      - catalog
+      summary: How schemas, lineage and tags differ between two moments.
+      operationId: get_difference
+      parameters:
+      - name: from
+        in: query
+        description: A revision or an RFC 3339 time.
+        required: true
+        schema:
+          type: string
+      - name: to
+        in: query
+        description: The same; now unless given.
+        required: false
+        schema:
+          type: string
+      - name: asset
+        in: query
+        description: Only this dataset, its edges and its tags. A column stands for its dataset.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 'The most items of each list: 1,000 unless given; at most 100,000.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Difference'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/edges:
+    put:
+      tags:
+      - catalog
+      summary: Draws an edge that no job shows. It becomes a job of the project `drawn`.
+      operationId: draw_edge
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DrawnEdge'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+    delete:
+      tags:
+      - catalog
+      summary: Erases a drawn edge.
+      operationId: erase_edge
+      parameters:
+      - name: from
+        in: query
+        required: true
+        schema:
+          type: string
+      - name: to
+        in: query
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
   /api/v1/glossary:
     get:
       tags:
@@ -2757,8 +3190,59 @@ paths:
       parameters:
       - name: q
         in: query
-        description: Words, or parts of words, of names and comments.
-        required: true
+        description: Words, or parts of words, of names, comments, descriptions and terms. Without any, all match.
+        required: false
+        schema:
+          type: string
+      - name: tag
+        in: query
+        description: The dataset or one of its columns has this tag or one below it, inherited or not.
+        required: false
+        schema:
+          type: string
+      - name: sensitive
+        in: query
+        description: 'A sensitive tag is there in this form: `raw`, `masked`, `hashed`, `aggregated` or `derived`.'
+        required: false
+        schema:
+          type: string
+      - name: owner
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: domain
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: term
+        in: query
+        description: A glossary term's id.
+        required: false
+        schema:
+          type: string
+      - name: table_kind
+        in: query
+        description: '`fact`, `dimension` or `zipper`.'
+        required: false
+        schema:
+          type: string
+      - name: mark
+        in: query
+        description: '`certified` or `deprecated`.'
+        required: false
+        schema:
+          type: string
+      - name: label
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: property
+        in: query
+        description: '`NAME=VALUE`.'
+        required: false
         schema:
           type: string
       - name: kind
@@ -2922,6 +3406,82 @@ paths:
       security:
       - bearer:
         - admin
+  /api/v1/suggestions:
+    get:
+      tags:
+      - tags
+      summary: Columns that look sensitive by name or comment, and have no sensitive tag.
+      operationId: list_suggestions
+      parameters:
+      - name: source
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: schema
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 'About how many to give: 100 unless given; at most 1,000. A page ends with a whole dataset.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SuggestionList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+    post:
+      tags:
+      - tags
+      summary: Accepts and dismisses suggestions.
+      operationId: judge_suggestions
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SuggestionVerdicts'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
   /api/v1/summary:
     get:
       tags:
@@ -3931,7 +4491,7 @@ components:
           type:
           - string
           - 'null'
-          description: '`ods`, `dim`, `dwd`, `dwm`, `dws`, `dwt` or `ads`, where the table''s or schema''s name says so.'
+          description: '`ods`, `dim`, `dwd`, `dwm`, `dws`, `dwt` or `ads`, as set, or as its name or schema''s says.'
         name:
           type: string
           description: '`schema.table` or `schema.table.column`, after `source:` outside the default source.'
@@ -4041,6 +4601,24 @@ components:
           - 'null'
           format: int64
           description: Set if there are more.
+    AuditVerdict:
+      type: object
+      required:
+      - events
+      - head
+      properties:
+        events:
+          type: integer
+          format: int64
+          description: How many events are sound, from the first on.
+        fault:
+          type:
+          - string
+          - 'null'
+          description: The first thing that is wrong. Missing if the log is whole.
+        head:
+          type: string
+          description: The number and hash of the last of them.
     BatchReceipt:
       type: object
       required:
@@ -4098,6 +4676,20 @@ components:
             type: string
         run:
           $ref: '#/components/schemas/RunReport'
+    CatalogImport:
+      type: object
+      required:
+      - revision
+      - rows
+      properties:
+        revision:
+          type: integer
+          format: int64
+        rows:
+          type: integer
+          format: int64
+          description: How many assets the file names.
+          minimum: 0
     Category:
       type: object
       properties:
@@ -4140,6 +4732,24 @@ components:
       - approximate
       - inferred
       - ambiguous
+    ColumnDifference:
+      type: object
+      required:
+      - name
+      - change
+      properties:
+        after:
+          oneOf:
+          - $ref: '#/components/schemas/ColumnState'
+          - type: 'null'
+        before:
+          oneOf:
+          - $ref: '#/components/schemas/ColumnState'
+          - type: 'null'
+        change:
+          $ref: '#/components/schemas/DifferenceKind'
+        name:
+          type: string
     ColumnMatch:
       type: object
       required:
@@ -4150,7 +4760,7 @@ components:
       properties:
         comment:
           type: string
-          description: Empty if it has none.
+          description: With what people have written about it. Empty if there is nothing.
         comment_marks:
           type: array
           items:
@@ -4161,6 +4771,20 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Mark'
+    ColumnState:
+      type: object
+      required:
+      - data_type
+      - is_partition
+      properties:
+        comment:
+          type:
+          - string
+          - 'null'
+        data_type:
+          type: string
+        is_partition:
+          type: boolean
     Count:
       type: object
       description: How many things have one value.
@@ -4258,6 +4882,32 @@ components:
         user:
           type: string
           description: '`(anybody else)` stands for the users of whom nothing is known.'
+    DatasetDifference:
+      type: object
+      required:
+      - name
+      - change
+      - fields
+      - columns
+      properties:
+        change:
+          $ref: '#/components/schemas/DifferenceKind'
+        columns:
+          type: array
+          items:
+            $ref: '#/components/schemas/ColumnDifference'
+        fields:
+          type: array
+          items:
+            type: string
+          description: Which of `comment`, `kind`, `layer`, `location`, `format` and `column_order` differ.
+        name:
+          type: string
+        old_name:
+          type:
+          - string
+          - 'null'
+          description: Set if it was renamed.
     DecisionChain:
       type: object
       required:
@@ -4425,6 +5075,44 @@ components:
           $ref: '#/components/schemas/Place'
         severity:
           $ref: '#/components/schemas/Severity'
+    Difference:
+      type: object
+      description: What is different at one revision from an earlier one.
+      required:
+      - from
+      - to
+      - datasets
+      - edges
+      - tags
+      - truncated
+      properties:
+        datasets:
+          type: array
+          items:
+            $ref: '#/components/schemas/DatasetDifference'
+        edges:
+          type: array
+          items:
+            $ref: '#/components/schemas/EdgeDifference'
+        from:
+          type: integer
+          format: int64
+        tags:
+          type: array
+          items:
+            $ref: '#/components/schemas/TagDifference'
+        to:
+          type: integer
+          format: int64
+        truncated:
+          type: boolean
+          description: Whether `limit` cut a list off.
+    DifferenceKind:
+      type: string
+      enum:
+      - added
+      - removed
+      - changed
     DraftAnalysis:
       type: object
       description: |-
@@ -4497,6 +5185,58 @@ components:
             type: string
           propertyNames:
             type: string
+    DrawnEdge:
+      allOf:
+      - $ref: '#/components/schemas/EdgeEnds'
+      - type: object
+        properties:
+          masking:
+            oneOf:
+            - $ref: '#/components/schemas/Masking'
+              description: What happens to a column's value on the way; `raw` unless given.
+            - type: 'null'
+          note:
+            type: string
+            description: How the data gets there.
+    EdgeDifference:
+      type: object
+      description: One job's edge between two datasets or columns, or from a column to a dataset's rows.
+      required:
+      - from
+      - to
+      - job
+      - change
+      - before
+      - after
+      properties:
+        after:
+          type: array
+          items:
+            $ref: '#/components/schemas/EdgeState'
+        before:
+          type: array
+          items:
+            $ref: '#/components/schemas/EdgeState'
+          description: One for each way in which the job makes the edge.
+        change:
+          $ref: '#/components/schemas/DifferenceKind'
+        from:
+          type: string
+        job:
+          $ref: '#/components/schemas/JobName'
+        to:
+          type: string
+    EdgeEnds:
+      type: object
+      description: Two datasets, or two columns.
+      required:
+      - from
+      - to
+      properties:
+        from:
+          type: string
+        to:
+          type: string
     EdgeKind:
       type: string
       description: |-
@@ -4513,6 +5253,21 @@ components:
       - identity
       - transformation
       - aggregation
+    EdgeState:
+      type: object
+      required:
+      - kind
+      properties:
+        expression:
+          type:
+          - string
+          - 'null'
+        kind:
+          $ref: '#/components/schemas/EdgeKind'
+        masking:
+          oneOf:
+          - $ref: '#/components/schemas/Masking'
+          - type: 'null'
     EventBatchReceipt:
       type: object
       description: The reply to a batch of OpenLineage events, as that specification has it.
@@ -6326,11 +7081,41 @@ components:
         revision:
           type: integer
           format: int64
+    SchemaHistory:
+      type: object
+      required:
+      - versions
+      - truncated
+      properties:
+        truncated:
+          type: boolean
+          description: Whether it was cut off at 1,000.
+        versions:
+          type: array
+          items:
+            $ref: '#/components/schemas/SchemaVersion'
+          description: The latest first.
+    SchemaVersion:
+      allOf:
+      - $ref: '#/components/schemas/DatasetDifference'
+      - type: object
+        required:
+        - revision
+        - time
+        properties:
+          revision:
+            type: integer
+            format: int64
+          time:
+            type: string
+            format: date-time
     SearchHit:
       allOf:
       - $ref: '#/components/schemas/AssetSummary'
       - type: object
         required:
+        - profile
+        - tags
         - name_marks
         - comment_marks
         - columns
@@ -6348,6 +7133,13 @@ components:
             type: array
             items:
               $ref: '#/components/schemas/Mark'
+          profile:
+            $ref: '#/components/schemas/Profile'
+          tags:
+            type: array
+            items:
+              $ref: '#/components/schemas/TagBadge'
+            description: Its tags and those of its columns.
       description: A dataset that matches, itself or by its columns.
     SearchResults:
       type: object
@@ -6359,7 +7151,7 @@ components:
       properties:
         facets:
           type: object
-          description: The matches by `kind`, `source`, `schema` and `layer`, the most frequent value first.
+          description: The matches by each filter but `property`, the most frequent value first.
           additionalProperties:
             type: array
             items:
@@ -6580,6 +7372,63 @@ components:
       - delete
       - transfer
       - opaque
+    SuggestedTag:
+      type: object
+      required:
+      - asset
+      - tag
+      properties:
+        asset:
+          type: string
+        tag:
+          type: string
+    Suggestion:
+      type: object
+      required:
+      - asset
+      - tag
+      - reason
+      properties:
+        asset:
+          type: string
+          description: A column.
+        comment:
+          type:
+          - string
+          - 'null'
+        reason:
+          type: string
+        tag:
+          type: string
+          description: '`phone`, `id_card`, `imei`, `email` or `bank_card`.'
+    SuggestionList:
+      type: object
+      required:
+      - suggestions
+      properties:
+        next:
+          type:
+          - string
+          - 'null'
+          description: Set if there are more datasets to look at, even when this page is empty.
+        suggestions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Suggestion'
+    SuggestionVerdicts:
+      type: object
+      properties:
+        accept:
+          type: array
+          items:
+            $ref: '#/components/schemas/SuggestedTag'
+          description: Tags to set. One of the five that is not yet defined is made, sensitive and below `PII`.
+        dismiss:
+          type: array
+          items:
+            $ref: '#/components/schemas/SuggestedTag'
+          description: Never to be suggested again.
+      additionalProperties: false
     Summary:
       type: object
       description: The whole catalog in figures.
@@ -6803,6 +7652,27 @@ components:
         sensitive:
           type: boolean
           description: Whether it, or a tag above it, was declared sensitive.
+    TagDifference:
+      type: object
+      required:
+      - asset
+      - tag
+      - change
+      properties:
+        after:
+          oneOf:
+          - $ref: '#/components/schemas/TagBadge'
+          - type: 'null'
+        asset:
+          type: string
+        before:
+          oneOf:
+          - $ref: '#/components/schemas/TagBadge'
+          - type: 'null'
+        change:
+          $ref: '#/components/schemas/DifferenceKind'
+        tag:
+          type: string
     TagEffect:
       type: string
       description: '`block` stops the tag. The others say what the edge does where the analyser can''t tell.'

@@ -1,6 +1,12 @@
 //! CSV that spreadsheets open as it is meant.
 
+mod read;
+
 use std::io::{self, Write};
+
+pub use read::{Table, decode};
+
+pub const MEDIA_TYPE: &str = "text/csv; charset=utf-8";
 
 pub struct Sheet<W: Write>(csv::Writer<W>);
 
@@ -29,11 +35,28 @@ impl<W: Write> Sheet<W> {
     }
 }
 
+/// A piece of a file that is sent as it is made. Only the first has a header.
+pub fn piece(
+    header: Option<&[&str]>,
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = impl AsRef<str>>>,
+) -> io::Result<Vec<u8>> {
+    let mut sheet = match header {
+        Some(header) => Sheet::new(Vec::new(), header)?,
+        None => Sheet(csv::Writer::from_writer(Vec::new())),
+    };
+    rows.into_iter().try_for_each(|row| sheet.row(row))?;
+    sheet.finish()
+}
+
 /// A spreadsheet would run a cell that begins like a formula.
 fn as_text(cell: &str) -> String {
-    let is_formula =
-        cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
-    format!("{}{cell}", if is_formula { "'" } else { "" })
+    format!("{}{cell}", if is_formula(cell) { "'" } else { "" })
+}
+
+/// Also behind apostrophes, so that reading can tell its own from the text's.
+fn is_formula(cell: &str) -> bool {
+    let cell = cell.trim_start_matches('\'');
+    cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r'])
 }
 
 /// A variant's name, as JSON spells it.

@@ -3,7 +3,7 @@ use sha2::{Digest, Sha256};
 
 use crate::harness::{Api, PASSWORD, Server, each, load_orders};
 
-/// Checks the whole log as docs/api.md describes it, and returns the last revision.
+/// Checks the whole log as docs/audit.md describes it, and returns the last revision.
 pub fn assert_chained(api: &Api) -> i64 {
     let (mut previous, mut revision) = (String::new(), 0);
     let events = api.all("/api/v1/audit?limit=200", "events", "before");
@@ -109,4 +109,97 @@ fn concurrent_writes_take_one_revision_each_and_refused_ones_none() {
     revisions.sort();
     assert_eq!(revisions, Vec::from_iter(2..62));
     assert_eq!(assert_chained(&server), 61);
+}
+
+#[test]
+fn an_export_has_every_event_and_no_formula() {
+    let server = Server::start();
+    let tables: String = (0..1100)
+        .map(|at| format!("create table t{at} (a int);"))
+        .collect();
+    server.post(
+        "/api/v1/jobs",
+        json!({"project": "=cmd", "name": "ddl", "sql": tables}),
+    );
+    let export = |query: &str| server.get(&format!("/api/v1/audit/export?{query}"));
+
+    let lines = export("format=jsonl");
+    let lines = lines
+        .as_str()
+        .unwrap()
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap());
+    assert_eq!(
+        lines.collect::<Vec<Value>>(),
+        server.all("/api/v1/audit?limit=900", "events", "before")
+    );
+
+    let file = export("actor=admin");
+    let mut reader = csv::Reader::from_reader(file.as_str().unwrap().as_bytes());
+    let rows: Vec<_> = reader.records().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), 1101);
+    let sign_ins = server.get("/api/v1/decisions/export?action=sign_in");
+    assert!(
+        sign_ins
+            .as_str()
+            .unwrap()
+            .contains(",admin,admin,sign_in,,true,"),
+        "{sign_ins}"
+    );
+    assert_eq!(&rows[1100][5], "'=cmd/ddl");
+    server
+        .try_get("/api/v1/audit/export?from=yesterday")
+        .refused(400, "neither");
+}
+
+#[test]
+fn verification_finds_what_was_altered_removed_or_cut_off() {
+    let server = Server::start();
+    load_orders(&server);
+    let verify = |arguments: &[&str], status, words: &str| {
+        let output = server
+            .tool("audit")
+            .arg("verify")
+            .args(arguments)
+            .output()
+            .unwrap();
+        assert_eq!(output.status.code(), Some(status), "{output:?}");
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(text.contains(words), "{text}");
+    };
+    let verdict = server.get("/api/v1/audit/verify");
+    let (head, last) = (
+        verdict["head"].as_str().unwrap(),
+        verdict["events"].as_i64().unwrap(),
+    );
+    verify(&["--head", head], 0, head);
+    verify(
+        &["--decisions-head", &format!("9:{}", "0".repeat(64))],
+        1,
+        "decision log is not whole",
+    );
+    verify(&["--head", "nonsense"], 2, "NUMBER:HASH");
+    verify(
+        &["--head", &format!("2:{}", "0".repeat(64))],
+        1,
+        "rewritten",
+    );
+
+    server.execute(&format!(
+        "DELETE FROM events WHERE sequence = {last}; DELETE FROM event_assets WHERE sequence = {last}"
+    ));
+    verify(&[], 1, "cut off");
+    let before = format!("(SELECT hash FROM events WHERE sequence = {last} - 1)");
+    server.execute(&format!(
+        "UPDATE head SET sequence = {last} - 1, hash = {before}"
+    ));
+    verify(&[], 0, "whole");
+    verify(&["--head", head], 1, "cut off");
+
+    server.execute("DELETE FROM event_assets WHERE asset = 'dw.ods_order'");
+    verify(&[], 1, "index of events by asset");
+    server.execute("DELETE FROM events WHERE sequence = 4");
+    verify(&[], 1, "event 4 was removed");
+    server.execute("UPDATE events SET actor = 'nobody' WHERE sequence = 2");
+    verify(&[], 1, "event 2 was altered");
 }

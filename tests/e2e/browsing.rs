@@ -13,7 +13,10 @@ fn a_page_has_columns_and_jobs() {
     );
     assert_eq!(
         page["columns"][1],
-        json!({"name": "amount", "data_type": "decimal(16,2)", "comment": "分摊金额", "is_partition": false})
+        json!({
+            "name": "amount", "data_type": "decimal(16,2)", "comment": "分摊金额",
+            "is_partition": false, "profile": {}, "tags": [],
+        })
     );
     assert_eq!(each(&page["defined_by"], "name"), ["ddl.sql"]);
     assert_eq!(each(&page["written_by"], "name"), ["dwd/order.sql"]);

@@ -173,3 +173,16 @@ fn impact_and_the_worklist_count_nothing_hidden() {
     let totals = [&*server, &viewer].map(|api| api.get(unowned)["total"].clone());
     assert_eq!(totals, [3, 2]);
 }
+
+#[test]
+fn a_tag_shows_without_its_hidden_origin_which_is_not_counted() {
+    let (server, viewer) = warehouse();
+    let tag = &viewer.get("/api/v1/assets/dw.ads_out.a")["tags"][0];
+    assert_eq!([&tag["form"], &tag["origin"]], ["raw", "hidden"]);
+    let path = format!("/api/v1/tags/{}", tag["name"].as_str().unwrap());
+    assert_eq!(
+        [&server.get(&path)["assets"], &viewer.get(&path)["assets"]],
+        [2, 1]
+    );
+    assert_eq!(viewer.get(&format!("{path}/assets"))["total"], 1);
+}

@@ -114,3 +114,77 @@ fn terms_sit_in_categories_and_bring_their_tags() {
     server.delete(path).ok();
     server.try_get(path).refused(404, "no term");
 }
+
+#[test]
+fn a_layer_that_was_set_holds_everywhere() {
+    let server = Server::start();
+    server.submit("ddl", "create table dwd_a (x int)");
+    patch(&server, "dwd_a", json!({"layer": "gold"})).refused(400, "is not one of");
+    patch(&server, "dwd_a", json!({"layer": "DIM"})).ok();
+    let revision = server.submit("ddl", "create table dwd_a (x int, y int)")["revision"].clone();
+    assert_eq!(
+        each(&server.get("/api/v1/assets?layer=dim")["assets"], "name"),
+        ["dw.dwd_a"]
+    );
+    assert_eq!(server.get("/api/v1/search?layer=dim")["total"], 1);
+    patch(
+        &server,
+        "dwd_a",
+        json!({"layer": null, "revision": revision}),
+    )
+    .ok();
+    assert_eq!(server.get("/api/v1/assets/dw.dwd_a")["layer"], "dwd");
+}
+
+#[test]
+fn search_finds_filters_and_ranks_by_what_people_wrote() {
+    let mut server = Server::start();
+    load_users(&server);
+    let find =
+        |api: &Api, query: &str| each(&api.get(&format!("/api/v1/search?{query}"))["hits"], "name");
+    assert_eq!(find(&server, "q=phone").len(), 3);
+    server.put("/api/v1/tags/mobile", json!({"parents": ["PII"]}));
+    crate::tags::set(&server, "dwd.phone", "mobile");
+    let seen = server.put("/api/v1/glossary/terms/contact", Value::Null)["revision"].clone();
+    patch(&server, "ods.phone", json!({"terms": ["contact"]})).ok();
+    patch(
+        &server,
+        "ods",
+        json!({"certified": true, "owners": ["etl"], "properties": {"days": 7}}),
+    )
+    .ok();
+    patch(
+        &server,
+        "ads",
+        json!({"deprecated": true, "description": "召回名单"}),
+    )
+    .ok();
+    assert_eq!(find(&server, "q=名单"), ["dw.ads"]);
+    server.put(
+        &format!("/api/v1/glossary/terms/contact?revision={seen}"),
+        json!({"synonyms": ["联系方式"]}),
+    );
+    server.restart();
+
+    let hit = &server.get("/api/v1/search?q=联系方式")["hits"][0];
+    assert_eq!(
+        [&hit["name"], &hit["columns"][0]["name"]],
+        ["dw.ods", "phone"]
+    );
+    assert_eq!(find(&server, "q=phone"), ["dw.ods", "dw.dwd", "dw.ads"]);
+    assert_eq!(find(&server, "tag=PII&sensitive=raw"), ["dw.dwd", "dw.ads"]);
+    assert_eq!(
+        find(&server, "owner=etl&term=contact&property=days=7"),
+        ["dw.ods"]
+    );
+    assert!(find(&server, "owner=etl&tag=PII").is_empty());
+    let facets = &server.get("/api/v1/search?mark=deprecated")["facets"];
+    assert_eq!(
+        facets["tag"],
+        json!([{"name": "PII", "count": 1}, {"name": "mobile", "count": 1}])
+    );
+    assert_eq!(facets["kind"], json!([{"name": "table", "count": 1}]));
+
+    server.submit("copy", "create table copy as select md5(phone) h from ads");
+    assert_eq!(find(&server, "sensitive=hashed"), ["dw.copy"]);
+}

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::harness::{Api, Server, each};
+use crate::harness::{Api, PASSWORD, Process, Server, catchment, each};
 
 const MASK: &str = "concat(substr(phone, 1, 3), '****', substr(phone, 8))";
 
@@ -271,4 +271,102 @@ fn tags_have_a_hierarchy_and_attributes() {
     );
     let events = server.get("/api/v1/audit?asset=dw.ods&limit=2");
     assert_eq!(each(&events["events"], "action"), ["tag.unset", "tag.set"]);
+}
+
+#[test]
+fn a_renamed_column_keeps_its_tags_and_a_dropped_one_is_not_listed() {
+    let server = Server::start();
+    load_users(&server);
+    set(&server, "ods.phone", "PII");
+    server.submit(
+        "alter",
+        "alter table ods change phone mobile string comment '手机'",
+    );
+    assert_eq!(tags(&server, "ods.mobile"), ["PII raw"]);
+    assert_eq!(tags(&server, "ads.phone"), ["PII raw"]);
+    server.submit("copy", "create table copy as select id, phone from dwd");
+    server.submit("copy", "create table copy as select id from dwd");
+    let listed = each(&server.get("/api/v1/tags/PII/assets")["assets"], "name");
+    assert_eq!(listed, ["dw.ads.phone", "dw.dwd.phone", "dw.ods.mobile"]);
+}
+
+#[test]
+fn a_drawn_edge_is_walked_and_carries_tags() {
+    let server = Server::start();
+    load_users(&server);
+    server.submit("crm", "create table crm (mobile string)");
+    set(&server, "ods.phone", "gold");
+    let edge = json!({"from": "dw.ads.phone", "to": "dw.crm.mobile", "note": "by hand", "masking": "masked"});
+    server.put("/api/v1/edges", edge);
+    assert_eq!(
+        server.edges("dw.crm.mobile&depth=1"),
+        ["dw.ads.phone > dw.crm.mobile"]
+    );
+    assert_eq!(tags(&server, "crm.mobile"), ["gold masked"]);
+
+    let mixed = server.call(
+        "PUT",
+        "/api/v1/edges",
+        json!({"from": "dw.ads", "to": "dw.crm.mobile"}),
+    );
+    mixed.refused(400, "two datasets, or two columns");
+    let job =
+        json!({"project": "drawn", "name": "dw.ads.phone to dw.crm.mobile", "sql": "select 1"});
+    server
+        .with_role("hook")
+        .call("POST", "/api/v1/jobs", job)
+        .refused(403, "steward");
+    server
+        .delete("/api/v1/edges?from=dw.ads.phone&to=dw.crm.mobile")
+        .ok();
+    assert!(server.edges("dw.crm").is_empty() && tags(&server, "crm.mobile").is_empty());
+}
+
+#[test]
+fn the_demos_personal_data_is_followed_from_mysql_and_hidden_in_dwd() {
+    let mut command = catchment();
+    command.args(["demo", "--listen", "127.0.0.1:0"]);
+    let demo = Process::start(command.env("CATCHMENT_ADMIN_PASSWORD", PASSWORD));
+    let api = Api::anonymous(&demo.url).sign_in("admin", PASSWORD);
+    for (column, form) in [
+        ("ods_user_info.phone_num", "raw"),
+        ("dwd_dim_user_info_his.phone_num", "masked"),
+        ("dwd_dim_user_info_his.id_card", "hashed"),
+    ] {
+        let tag = &api.get(&format!("/api/v1/assets/shop.{column}"))["tags"][0];
+        assert_eq!(tag["form"], form, "{column}");
+        assert!(
+            tag["origin"]
+                .as_str()
+                .unwrap()
+                .starts_with("mysql:shop.user_info.")
+        );
+    }
+    let suggested = each(&api.get("/api/v1/suggestions")["suggestions"], "asset");
+    assert_eq!(suggested, ["mysql:shop.order_info.consignee_tel"]);
+    assert_eq!(
+        api.get("/api/v1/search?q=客单价")["hits"][0]["name"],
+        "shop.ads_gmv_daycount"
+    );
+
+    // All of them match, so usage and marks alone give the order.
+    let read_most = || each(&api.get("/api/v1/search?q=shop&layer=ods")["hits"], "name");
+    crate::operations::eventually(|| read_most()[0] == "shop.ods_user_info");
+}
+
+#[test]
+fn a_view_keeps_nothing_but_what_was_copied_through_it_stays() {
+    let server = Server::start();
+    load_users(&server);
+    set(&server, "ods.phone", "PII");
+    server.submit("view", "create view v as select phone from ods");
+    server.submit("copy", "create table copy as select phone from v");
+    server.submit(
+        "view",
+        &format!("create view v as select {MASK} phone from ods"),
+    );
+    assert_eq!(tags(&server, "v.phone"), ["PII masked"]);
+    assert_eq!(tags(&server, "copy.phone"), ["PII raw residual"]);
+    server.delete("/api/v1/assets/dw.copy.phone/tags/PII").ok();
+    assert_eq!(tags(&server, "copy.phone"), ["PII masked"]);
 }

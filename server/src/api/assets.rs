@@ -4,7 +4,7 @@ use catchment_model::{Origin, Place};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{AssetTag, Count, JobCounts, JobName, Profile};
+use super::{AssetTag, Count, JobCounts, JobName, Profile, TagBadge};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -33,7 +33,7 @@ pub struct AssetSummary {
     /// Set for a column.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub column: Option<String>,
-    /// `ods`, `dim`, `dwd`, `dwm`, `dws`, `dwt` or `ads`, where the table's or schema's name says so.
+    /// `ods`, `dim`, `dwd`, `dwm`, `dws`, `dwt` or `ads`, as set, or as its name or schema's says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub layer: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -108,8 +108,24 @@ pub struct AssetList {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct SearchQuery {
-    /// Words, or parts of words, of names and comments.
+    /// Words, or parts of words, of names, comments, descriptions and terms. Without any, all match.
+    #[serde(default)]
     pub q: String,
+    /// The dataset or one of its columns has this tag or one below it, inherited or not.
+    pub tag: Option<String>,
+    /// A sensitive tag is there in this form: `raw`, `masked`, `hashed`, `aggregated` or `derived`.
+    pub sensitive: Option<String>,
+    pub owner: Option<String>,
+    pub domain: Option<String>,
+    /// A glossary term's id.
+    pub term: Option<String>,
+    /// `fact`, `dimension` or `zipper`.
+    pub table_kind: Option<String>,
+    /// `certified` or `deprecated`.
+    pub mark: Option<String>,
+    pub label: Option<String>,
+    /// `NAME=VALUE`.
+    pub property: Option<String>,
     pub kind: Option<AssetKind>,
     pub source: Option<String>,
     pub schema: Option<String>,
@@ -126,7 +142,7 @@ pub struct SearchResults {
     pub hits: Vec<SearchHit>,
     /// How many datasets match, on all pages.
     pub total: u64,
-    /// The matches by `kind`, `source`, `schema` and `layer`, the most frequent value first.
+    /// The matches by each filter but `property`, the most frequent value first.
     pub facets: BTreeMap<String, Vec<Count>>,
     /// Nothing matched as typed, so these match with one typo.
     pub has_typo: bool,
@@ -137,6 +153,9 @@ pub struct SearchResults {
 pub struct SearchHit {
     #[serde(flatten)]
     pub asset: AssetSummary,
+    pub profile: Profile,
+    /// Its tags and those of its columns.
+    pub tags: Vec<TagBadge>,
     pub name_marks: Vec<Mark>,
     pub comment_marks: Vec<Mark>,
     /// The columns that match, the best first.
@@ -147,7 +166,7 @@ pub struct SearchHit {
 pub struct ColumnMatch {
     pub name: String,
     pub name_marks: Vec<Mark>,
-    /// Empty if it has none.
+    /// With what people have written about it. Empty if there is nothing.
     pub comment: String,
     pub comment_marks: Vec<Mark>,
 }

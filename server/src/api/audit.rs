@@ -2,10 +2,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-#[derive(Deserialize, IntoParams)]
+#[derive(Clone, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct AuditQuery {
-    /// Events that touched this dataset, or this column's dataset.
+    /// Events that touched this dataset, or this column's dataset, under any of its names.
     pub asset: Option<String>,
     pub actor: Option<String>,
     pub action: Option<String>,
@@ -47,4 +47,37 @@ pub struct AuditEvent {
     pub after: Option<serde_json::Value>,
     /// SHA-256 of this event and the hash before it, in hexadecimal.
     pub hash: String,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ExportFormat {
+    #[default]
+    Csv,
+    Jsonl,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct ExportQuery {
+    /// `csv` unless given.
+    #[param(inline)]
+    pub format: Option<ExportFormat>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct VerifyQuery {
+    /// The `head` of an earlier verdict, kept elsewhere. Only with it is a cut-off end found.
+    pub head: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct AuditVerdict {
+    /// How many events are sound, from the first on.
+    pub events: i64,
+    /// The number and hash of the last of them.
+    pub head: String,
+    /// The first thing that is wrong. Missing if the log is whole.
+    pub fault: Option<String>,
 }

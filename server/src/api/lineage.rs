@@ -116,3 +116,22 @@ pub struct Hop {
     /// Where the expression stands, or else the statement.
     pub place: Place,
 }
+
+/// Two datasets, or two columns.
+#[derive(Deserialize, IntoParams, ToSchema)]
+#[into_params(parameter_in = Query)]
+pub struct EdgeEnds {
+    pub from: String,
+    pub to: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct DrawnEdge {
+    #[serde(flatten)]
+    pub ends: EdgeEnds,
+    /// How the data gets there.
+    #[serde(default)]
+    pub note: String,
+    /// What happens to a column's value on the way; `raw` unless given.
+    pub masking: Option<Masking>,
+}

@@ -46,6 +46,7 @@ fn load(client: &Client) -> anyhow::Result<()> {
     let files = paths.filter_map(|path| Some(SourceFile::new(&*path, &text(&path)?)));
     let jobs = catchment_jobs::read_jobs(files.collect(), &settings);
     ingest::send(client, PROJECT, jobs, Vec::new())?;
+    super::demo_governance::load(client)?;
     super::demo_activity::load(client, PROJECT)?;
     super::demo_access::load(client, PROJECT)?;
     print!(

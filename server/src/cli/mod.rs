@@ -1,12 +1,14 @@
 //! The command line. Each command is a module with its `Args` and a `run`.
 
 mod analyze;
+mod audit;
 mod backup;
 mod client;
 mod config;
 mod demo;
 mod demo_access;
 mod demo_activity;
+mod demo_governance;
 pub mod folder;
 mod ingest;
 mod lint;
@@ -56,6 +58,8 @@ enum Command {
     Lint(lint::Args),
     /// Says what a change to them does downstream, and exits with 1 if it breaks something.
     Review(review::Args),
+    /// Checks the audit log.
+    Audit(audit::Args),
     /// Runs a command, reports the run, and exits as the command did.
     #[cfg(unix)]
     Run(run::Args),
@@ -68,6 +72,7 @@ impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Serve(args) => serve::run(args),
+            Self::Audit(args) => audit::run(args),
             Self::Demo(args) => demo::run(args),
             Self::Backup(args) => backup::back_up(args),
             Self::Restore(args) => backup::restore(args),

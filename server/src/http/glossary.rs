@@ -12,9 +12,12 @@ use crate::service::governance::{Edit, Seen};
     responses((status = OK, body = Glossary)))]
 pub async fn get_glossary(
     State(service): State<Service>,
+    Extension(caller): Extension<Account>,
+
     Query(query): Query<GlossaryQuery>,
 ) -> Result<Json<Glossary>> {
-    service.glossary(query).map(Json)
+    let sight = service.sight(&caller).await?;
+    service.glossary(&sight, query).map(Json)
 }
 
 /// A term, with the assets that are bound to it.
@@ -22,9 +25,12 @@ pub async fn get_glossary(
     params(("id" = String, Path)), responses((status = OK, body = TermPage)))]
 pub async fn get_term(
     State(service): State<Service>,
+    Extension(caller): Extension<Account>,
+
     Path(id): Path<String>,
 ) -> Result<Json<TermPage>> {
-    service.term(id).map(Json)
+    let sight = service.sight(&caller).await?;
+    service.term(&sight, id).map(Json)
 }
 
 /// Defines a term. Replacing one takes the `revision` at which it was read.

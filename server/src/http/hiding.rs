@@ -117,6 +117,13 @@ fn scrub(sight: &Sight, field: &str, json: &mut Value) -> bool {
                 withhold_sql(fields);
             }
             put_placeholders(sight, fields);
+            // A column stays as sensitive as it is, wherever its tag comes from.
+            if fields.contains_key("inherited")
+                && let Some(origin) = fields.get_mut("origin")
+                && names_any(sight, "origin", origin)
+            {
+                *origin = "hidden".into();
+            }
             fields.retain(|key, _| !sight.is_named_in(key, false));
             fields
                 .iter_mut()

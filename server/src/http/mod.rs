@@ -5,7 +5,9 @@ mod accounts;
 mod admission;
 mod assets;
 mod audit;
+mod catalog;
 pub mod connections;
+mod download;
 mod extract;
 mod freshness;
 mod glossary;
@@ -94,6 +96,17 @@ fn all_routes() -> Routes {
         .allow(Edit, routes!(glossary::delete_category))
         .allow(Edit, routes!(glossary::bind_term))
         .allow(Edit, routes!(glossary::unbind_term))
+        .allow(Read, routes!(catalog::export_catalog))
+        .allow(Read, routes!(catalog::list_suggestions))
+        .allow(Edit, routes!(catalog::judge_suggestions))
+        .allow(Edit, routes!(catalog::draw_edge))
+        .allow(Edit, routes!(catalog::erase_edge))
+        .allow(Read, routes!(catalog::get_difference))
+        .allow(Read, routes!(catalog::schema_history))
+        .allow(Audit, routes!(audit::export_events))
+        .allow(Audit, routes!(audit::export_decisions))
+        .allow(Audit, routes!(audit::verify_events))
+        .allow_up_to(JOBS_BODY_LIMIT, Edit, routes!(catalog::import_catalog))
         .allow(Read, routes!(assets::lineage))
         .allow(Read, routes!(insight::impact))
         .allow(Read, routes!(insight::impact_csv))

@@ -13,15 +13,23 @@ fn seen(query: SeenQuery) -> Seen {
 
 /// Lists the tags, with how far each reaches.
 #[utoipa::path(get, path = "/api/v1/tags", tag = "tags", responses((status = OK, body = TagList)))]
-pub async fn list_tags(State(service): State<Service>) -> Json<TagList> {
-    Json(service.tags())
+pub async fn list_tags(
+    State(service): State<Service>,
+    Extension(caller): Extension<Account>,
+) -> Result<Json<TagList>> {
+    Ok(Json(service.tags(&service.sight(&caller).await?)))
 }
 
 /// A tag, with how far it reaches.
 #[utoipa::path(get, path = "/api/v1/tags/{tag}", tag = "tags", params(("tag" = String, Path)),
     responses((status = OK, body = Tag)))]
-pub async fn get_tag(State(service): State<Service>, Path(tag): Path<String>) -> Result<Json<Tag>> {
-    service.tag(&tag).map(Json)
+pub async fn get_tag(
+    State(service): State<Service>,
+    Extension(caller): Extension<Account>,
+    Path(tag): Path<String>,
+) -> Result<Json<Tag>> {
+    let sight = service.sight(&caller).await?;
+    service.tag(&sight, &tag).map(Json)
 }
 
 /// Defines or changes a tag.
@@ -61,10 +69,13 @@ pub async fn delete_tag(
     params(("tag" = String, Path), TaggedQuery), responses((status = OK, body = TaggedList)))]
 pub async fn tagged_assets(
     State(service): State<Service>,
+    Extension(caller): Extension<Account>,
+
     Path(tag): Path<String>,
     Query(query): Query<TaggedQuery>,
 ) -> Result<Json<TaggedList>> {
-    service.tagged_assets(&tag, query).await.map(Json)
+    let sight = service.sight(&caller).await?;
+    service.tagged_assets(&sight, &tag, query).await.map(Json)
 }
 
 /// Each way by which a tag comes to an asset.

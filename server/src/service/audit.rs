@@ -1,11 +1,30 @@
 //! Reading the audit log.
 
 use super::history::Moment;
-use super::{Service, end_page, page_size};
-use crate::api::{AuditEvent, AuditPage, AuditQuery};
+use super::{MAX_PAGE, Service, end_page, page_size};
+use crate::api::*;
 use crate::error::{Error, Result};
+use crate::spreadsheet;
 use crate::store::events::{self, EventRow, Filter};
-use crate::store::log;
+use crate::store::{chain, differences, log};
+
+const EVENT_COLUMNS: [&str; 10] = [
+    "sequence", "revision", "time", "actor", "action", "subject", "assets", "before", "after",
+    "hash",
+];
+const DECISION_COLUMNS: [&str; 11] = [
+    "number",
+    "time",
+    "actor",
+    "user",
+    "action",
+    "asset",
+    "allowed",
+    "reason",
+    "policy_id",
+    "mask",
+    "is_filtered",
+];
 
 impl Service {
     pub async fn audit(&self, query: AuditQuery) -> Result<AuditPage> {
@@ -17,7 +36,7 @@ impl Service {
         });
         let to = query.to.as_deref().map(Moment::parse).transpose()?;
         let asset = match query.asset {
-            Some(name) => Some(self.dataset_of(name).await?),
+            Some(name) => Some(self.names_of(name).await?),
             None => None,
         };
         let filter = Filter {
@@ -35,11 +54,53 @@ impl Service {
         })
     }
 
+    /// A piece of the file, and the cursor of the next.
+    pub async fn export_events(
+        &self,
+        query: AuditQuery,
+        format: ExportFormat,
+        before: Option<i64>,
+    ) -> Result<(Vec<u8>, Option<i64>)> {
+        let query = AuditQuery {
+            before: before.or(query.before),
+            limit: Some(MAX_PAGE),
+            ..query
+        };
+        let AuditPage { events, next } = self.audit(query).await?;
+        Ok((
+            export(&events, &EVENT_COLUMNS, format, before.is_none())?,
+            next,
+        ))
+    }
+
+    /// The same for the decision log.
+    pub async fn export_decisions(
+        &self,
+        query: DecisionQuery,
+        format: ExportFormat,
+        before: Option<i64>,
+    ) -> Result<(Vec<u8>, Option<i64>)> {
+        let query = DecisionQuery {
+            before: before.or(query.before),
+            limit: Some(MAX_PAGE),
+            ..query
+        };
+        let DecisionPage { decisions, next } = self.decisions(query).await?;
+        Ok((
+            export(&decisions, &DECISION_COLUMNS, format, before.is_none())?,
+            next,
+        ))
+    }
+
+    pub async fn verify_events(&self, query: VerifyQuery) -> Result<AuditVerdict> {
+        chain::verify(&mut self.store.read(), query.head.as_deref()).await
+    }
+
     /// A name that is gone still has its events.
-    async fn dataset_of(&self, name: String) -> Result<String> {
+    async fn names_of(&self, name: String) -> Result<Vec<String>> {
         match self.find_asset(&name, self.projections.revision()).await {
-            Ok(found) => Ok(found.dataset.name),
-            Err(Error::NotFound(_)) => Ok(name),
+            Ok(found) => differences::names_of(&mut self.store.read(), found.dataset.id).await,
+            Err(Error::NotFound(_)) => Ok(vec![name]),
             Err(error) => Err(error),
         }
     }
@@ -69,4 +130,30 @@ fn event(row: EventRow) -> Result<AuditEvent> {
         after: parse(row.state_after)?,
         hash: row.hash,
     })
+}
+
+/// In CSV, a value that is no text is written as JSON.
+fn export(
+    items: &[impl serde::Serialize],
+    columns: &[&str],
+    format: ExportFormat,
+    is_first: bool,
+) -> Result<Vec<u8>> {
+    if let ExportFormat::Jsonl = format {
+        let mut file = Vec::new();
+        for item in items {
+            serde_json::to_writer(&mut file, item)?;
+            file.push(b'\n');
+        }
+        return Ok(file);
+    }
+    let rows = items.iter().map(|item| {
+        let item = serde_json::json!(item);
+        columns.iter().map(move |column| match &item[column] {
+            serde_json::Value::Null => String::new(),
+            serde_json::Value::String(text) => text.clone(),
+            other => other.to_string(),
+        })
+    });
+    spreadsheet::piece(is_first.then_some(columns), rows).map_err(Error::internal)
 }

@@ -1,8 +1,8 @@
 //! Keeps the search index following the log. Writes never wait for it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use catchment_search::SearchIndex;
@@ -14,7 +14,9 @@ use tokio::time::timeout;
 use super::projections::{Progress, Projections};
 use crate::api::{Account, Revision};
 use crate::error::{Error, Result};
-use crate::store::{Store, assets};
+use crate::store::Store;
+use crate::store::assets::{self, AssetRow};
+use crate::store::curation::{self, Key, RecordKind};
 
 /// How long changes gather before a commit of the index, unless a search waits for them.
 const GATHERING: Duration = Duration::from_millis(200);
@@ -24,6 +26,7 @@ const ASSETS_PER_PAGE: usize = 500;
 pub struct Indexer {
     pub index: SearchIndex,
     store: Store,
+    projections: Weak<Projections>,
     progress: watch::Receiver<Progress>,
     indexed: watch::Sender<Revision>,
     /// Whether the last attempt to update the index failed.
@@ -35,7 +38,7 @@ pub struct Indexer {
 }
 
 impl Indexer {
-    pub fn start(folder: &Path, store: Store, projections: &Projections) -> Result<Arc<Self>> {
+    pub fn start(folder: &Path, store: Store, projections: &Arc<Projections>) -> Result<Arc<Self>> {
         let started_at = projections.progress().catalog;
         let index = match SearchIndex::open(folder) {
             // An index that is ahead belongs to a database that was since restored from a backup.
@@ -53,6 +56,7 @@ impl Indexer {
             indexed: watch::Sender::new(index.revision() as Revision),
             progress: projections.subscribe(),
             is_failing: watch::Sender::new(false),
+            projections: Arc::downgrade(projections),
             hurry: Notify::new(),
             last_writes: Mutex::default(),
             index,
@@ -141,10 +145,14 @@ impl Indexer {
             let Some(last) = page.last() else { break };
             after = (last.valid_from, last.id);
             uncommitted.extend(page.iter().map(|asset| asset.id));
-            let this = self.clone();
-            let upsert =
-                move |asset| Ok::<_, Error>(this.index.upsert(&super::search::document(asset)?)?);
-            spawn_blocking(|| page.into_iter().try_for_each(upsert)).await??;
+            self.upsert(page).await?;
+        }
+        if since > 0 {
+            let edited = self.assets_of(curation::touched_since(&mut db, since).await?)?;
+            for ids in edited.chunks(ASSETS_PER_PAGE) {
+                self.upsert(assets::by_id(&mut db, ids, revision).await?)
+                    .await?;
+            }
         }
         let this = self.clone();
         spawn_blocking(move || this.index.commit(revision as u64)).await??;
@@ -152,6 +160,41 @@ impl Indexer {
         self.is_failing.send_replace(false);
         self.indexed.send_replace(revision);
         Ok(())
+    }
+
+    async fn upsert(self: &Arc<Self>, assets: Vec<AssetRow>) -> Result<()> {
+        let (this, projections) = (
+            self.clone(),
+            self.projections.upgrade().ok_or_else(still_indexing)?,
+        );
+        let upsert = move |asset| {
+            Ok::<_, Error>(
+                this.index
+                    .upsert(&super::search::document(asset, &projections)?)?,
+            )
+        };
+        spawn_blocking(|| assets.into_iter().try_for_each(upsert)).await?
+    }
+
+    /// The assets whose words these records give.
+    fn assets_of(&self, records: Vec<Key>) -> Result<Vec<i64>> {
+        let (mut ids, mut terms) = (BTreeSet::new(), BTreeSet::new());
+        for key in records {
+            match key.kind {
+                RecordKind::Profile | RecordKind::Tagging => drop(ids.insert(key.asset_id)),
+                RecordKind::Term => drop(terms.insert(key.name)),
+                _ => {}
+            }
+        }
+        if !terms.is_empty() {
+            let projections = self.projections.upgrade().ok_or_else(still_indexing)?;
+            let governance = projections.governance();
+            let profiles = governance.profiles();
+            let bound =
+                profiles.filter(|(_, profile)| profile.terms.iter().any(|id| terms.contains(id)));
+            ids.extend(bound.filter_map(|(spot, _)| governance.id_of(&spot.dataset)));
+        }
+        Ok(Vec::from_iter(ids))
     }
 }
 

@@ -11,6 +11,7 @@ mod auth;
 mod basic;
 mod catalog;
 mod details;
+mod differences;
 pub mod governance;
 mod history;
 mod indexer;
@@ -69,6 +70,7 @@ pub struct Parts {
     popularity: usage::Popularity,
     details: details::Details,
     snapshots: governance::Snapshots,
+    facets: governance::FacetCache,
     is_announced: AtomicBool,
 }
 
@@ -103,6 +105,7 @@ impl Service {
             popularity: usage::Popularity::default(),
             details: details::Details::default(),
             snapshots: governance::Snapshots::default(),
+            facets: governance::FacetCache::default(),
             is_announced: AtomicBool::new(false),
             store,
             projections,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use catchment_search::{ColumnHit, ColumnText, Document, Hit, Marked, Query, Results};
 
+use super::projections::Projections;
 use super::{MAX_PAGE, Service, bounded};
 use crate::api::*;
 use crate::error::{Error, Result};
@@ -24,37 +25,71 @@ impl Service {
         let kind = query.kind.map(|kind| kind.to_string());
         let filters = facets([kind, query.source, query.schema, query.layer]);
         self.indexer.wait_for(caller).await?;
-        let indexer = self.indexer.clone();
         let sight = self.sight(caller).await?;
+        let curated = [
+            ("tag", query.tag),
+            ("sensitive", query.sensitive),
+            ("owner", query.owner),
+            ("domain", query.domain),
+            ("term", query.term),
+            ("table_kind", query.table_kind),
+            ("mark", query.mark),
+            ("label", query.label),
+            ("property", query.property),
+        ];
+        let service = self.clone();
         let search = move || {
-            let is_visible = |id| sight.sees_id(id as i64);
-            indexer.index.search(&Query {
+            let facets = service.facets();
+            let tally = facets.tally(
+                curated
+                    .into_iter()
+                    .filter_map(|(key, value)| Some((key, value?))),
+            );
+            let mut found = results(service.indexer.index.search(&Query {
                 filters: &filters,
-                is_visible: (!sight.sees_all()).then_some(&is_visible),
                 facets: &FACETS,
+                is_visible: Some(&|id| sight.sees_id(id as i64) && tally.admit(id)),
+                boost: Some(&|id| facets.boost(id)),
                 offset: offset as usize,
                 limit,
-                ..Query::new(&query.q)
-            })
+                text: &query.q,
+            })?)?;
+            found.facets.extend(tally.counts());
+            let governance = service.governance();
+            found
+                .hits
+                .iter_mut()
+                .for_each(|hit| governance.fill_hit(hit));
+            Ok::<_, Error>(found)
         };
-        results(tokio::task::spawn_blocking(search).await??)
+        tokio::task::spawn_blocking(search).await?
     }
 }
 
-pub(super) fn document(asset: AssetRow) -> Result<Document> {
+pub(super) fn document(asset: AssetRow, projections: &Projections) -> Result<Document> {
     let columns = asset
         .definition()?
         .into_iter()
         .flat_map(|table| table.columns);
-    let columns = columns.map(|column| ColumnText {
-        name: column.name.into(),
-        comment: column.comment.unwrap_or_default(),
+    let governance = projections.governance();
+    let columns = columns.map(|column| {
+        let mut texts = Vec::from_iter(column.comment);
+        for word in governance.search_words(&asset.name, Some(&column.name)) {
+            if !texts.contains(&word) {
+                texts.push(word);
+            }
+        }
+        ColumnText {
+            name: column.name.into(),
+            comment: texts.join(" · "),
+        }
     });
     Ok(Document {
         id: asset.id as u64,
+        keywords: governance.search_words(&asset.name, None),
+        columns: columns.collect(),
         name: asset.name,
         comment: asset.comment.unwrap_or_default(),
-        columns: columns.collect(),
         facets: facets([
             Some(asset.kind.to_string()),
             Some(asset.source),
@@ -90,6 +125,8 @@ fn hit(hit: Hit) -> Result<SearchHit> {
     let mut facets: BTreeMap<_, _> = hit.facets.into_iter().collect();
     let [kind, source, schema, layer] = FACETS.map(|key| facets.remove(key));
     Ok(SearchHit {
+        profile: Profile::default(),
+        tags: Vec::new(),
         name_marks: marks(&hit.name),
         comment_marks: marks(&hit.comment),
         columns: hit.columns.into_iter().map(column).collect(),

@@ -1,6 +1,7 @@
 //! Who read which columns, and when.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
@@ -23,15 +24,14 @@ const MICROSECONDS_A_DAY: i64 = 86_400_000_000;
 /// The number of recent queries on each dataset.
 #[derive(Default)]
 pub struct Popularity {
-    counts: RwLock<HashMap<String, u32>>,
+    counts: RwLock<Arc<HashMap<String, u32>>>,
     stale: Notify,
 }
 
 impl Service {
-    /// How many plain queries read a dataset in the last 30 days. It lags a little.
-    pub fn recent_reads(&self, dataset: &str) -> u32 {
-        let counts = self.popularity.counts.read();
-        counts.get(dataset).copied().unwrap_or(0)
+    /// How many plain queries read each dataset in the last 30 days. It lags a little.
+    pub fn recent_reads(&self) -> Arc<HashMap<String, u32>> {
+        self.popularity.counts.read().clone()
     }
 
     pub(super) async fn follow_usage(self) {
@@ -40,7 +40,7 @@ impl Service {
             // An outage of the database is logged where it is first noticed.
             if let Ok(counts) = usage::queries_since(&mut self.store.read(), since).await {
                 let counts = counts.into_iter().map(|(name, n)| (name, n as u32));
-                *self.popularity.counts.write() = counts.collect();
+                *self.popularity.counts.write() = Arc::new(counts.collect());
             }
             // Counting reads all usage, so it is given a fiftieth of the time at most.
             sleep(start.elapsed() * 50).await;

@@ -1,6 +1,6 @@
 //! Which asset each name was bound to, and with which definition.
 
-use catchment_model::Definition;
+use catchment_model::{Dataset, DatasetKind, Definition};
 use sqlx::FromRow;
 
 use super::{Db, blob, insert, sql};
@@ -29,6 +29,17 @@ impl AssetRow {
         self.definition.as_deref().map(blob::decode).transpose()
     }
 
+    /// The name under which jobs read and write it.
+    pub fn dataset(&self) -> Dataset {
+        let mut dataset = Dataset::table(self.source.as_str(), self.schema_name.as_str(), "");
+        let prefix = dataset.to_string();
+        dataset.name = self.name.strip_prefix(&prefix).unwrap_or(&self.name).into();
+        // A table and a view are one kind of dataset. The others are named alike.
+        dataset.kind =
+            serde_json::from_value(self.kind.to_string().into()).unwrap_or(DatasetKind::Table);
+        dataset
+    }
+
     pub fn summary(&self) -> AssetSummary {
         AssetSummary {
             name: self.name.clone(),
@@ -47,6 +58,20 @@ impl AssetRow {
 pub async fn by_name(db: &mut Db, names: &[String], revision: Revision) -> Result<Vec<AssetRow>> {
     let query = sql("SELECT * FROM assets WHERE name").among(names);
     query.held_at(revision).all(db).await
+}
+
+pub async fn by_id(db: &mut Db, ids: &[i64], revision: Revision) -> Result<Vec<AssetRow>> {
+    let query = sql("SELECT * FROM assets WHERE id").among(ids);
+    query.held_at(revision).all(db).await
+}
+
+/// Stores rows in place of those of their names, which this very revision may have opened.
+pub async fn replace(db: &mut Db, assets: Vec<AssetRow>, revision: Revision) -> Result<()> {
+    let names: Vec<_> = assets.iter().map(|asset| asset.name.clone()).collect();
+    let fresh = sql("DELETE FROM assets WHERE name").among(&names);
+    fresh.and("valid_from =", revision).run(db).await?;
+    close(db, &names, revision).await?;
+    open(db, assets, revision).await
 }
 
 pub async fn close(db: &mut Db, names: &[String], revision: Revision) -> Result<()> {

@@ -21,6 +21,9 @@ pub enum RecordKind {
     Tagging,
     Rule,
     Clearance,
+    Dismissal,
+    /// A column that its table no longer has. Its records and residual tags are not listed.
+    Dropped,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, FromRow)]
@@ -72,6 +75,16 @@ pub async fn opened(db: &mut Db, after: Revision, up_to: Revision) -> Result<Vec
 /// Those that held at one revision, and no longer at another.
 pub async fn closed(db: &mut Db, after: Revision, up_to: Revision) -> Result<Vec<Record>> {
     select().closed_between(after, up_to).all(db).await
+}
+
+/// The keys of all that began or ended after a revision.
+pub async fn touched_since(db: &mut Db, after: Revision) -> Result<Vec<Key>> {
+    sql("SELECT kind, asset_id, column_name, name FROM curation WHERE valid_from > ")
+        .bind(after)
+        .push(" OR valid_to > ")
+        .bind(after)
+        .all(db)
+        .await
 }
 
 pub async fn close(db: &mut Db, ids: &[i64], revision: Revision) -> Result<()> {

@@ -203,6 +203,15 @@ pub async fn segments_before(
         .await
 }
 
+/// [`verify`], on a log that is in use.
+pub async fn verify_beside_expiry(db: &mut Db, kept_head: Option<&str>) -> Result<DecisionChain> {
+    match verify(db, kept_head).await? {
+        chain if chain.fault.is_none() => Ok(chain),
+        // An expiry may have moved the start while it was being read.
+        _ => verify(db, kept_head).await,
+    }
+}
+
 /// Finds an altered or removed segment, and with `kept_head` a cut-off or rewritten end.
 pub async fn verify(db: &mut Db, kept_head: Option<&str>) -> Result<DecisionChain> {
     let malformed = || Error::Invalid("a head of the decision log is written NUMBER:HASH".into());

@@ -82,7 +82,8 @@ pub async fn last_sequence(db: &mut Db, revision: Revision) -> Result<i64> {
 
 #[derive(Default)]
 pub struct Filter<'a> {
-    pub asset: Option<&'a str>,
+    /// The names that one asset has had.
+    pub asset: Option<&'a [String]>,
     pub actor: Option<&'a str>,
     pub action: Option<&'a str>,
     /// Sequence numbers.
@@ -94,10 +95,11 @@ pub struct Filter<'a> {
 /// The latest first.
 pub async fn find(db: &mut Db, filter: Filter<'_>, limit: usize) -> Result<Vec<EventRow>> {
     let query = match filter.asset {
-        Some(asset) => {
+        Some([asset]) => {
             sql("SELECT events.* FROM event_assets e JOIN events USING (sequence) WHERE e.asset = ")
                 .bind(asset)
         }
+        Some(names) => sql("SELECT * FROM events e WHERE sequence IN (SELECT sequence FROM event_assets WHERE asset").among(names).push(")"),
         None => sql("SELECT * FROM events e WHERE TRUE"),
     };
     query

@@ -58,6 +58,23 @@ impl<'a> FlowBody<'a> {
     pub fn decode(bytes: &'a [u8]) -> Result<Self> {
         postcard::from_bytes(bytes).map_err(Error::internal)
     }
+
+    fn into_graph_links(self) -> impl Iterator<Item = Link<'a>> {
+        let is_stored = self.statement != StepKind::CreateView;
+        self.links.into_iter().map(move |link| {
+            let passage = |value: &StoredValue| Passage {
+                masking: value.masking,
+                is_copy: link.kind == EdgeKind::Identity,
+                is_stored,
+                fields: value.fields.iter().map(|&field| field.into()).collect(),
+            };
+            Link {
+                from: link.from,
+                to: link.value.as_ref().map(|value| value.to),
+                passage: link.value.as_ref().map_or(Passage::COPY, passage),
+            }
+        })
+    }
 }
 
 pub struct NewFlow {
@@ -78,24 +95,9 @@ pub struct FlowRow {
 impl FlowRow {
     pub fn add_to(&self, graph: &mut Graph) -> Result<()> {
         let bytes = blob::decompress(&self.body)?;
-        let links = FlowBody::decode(&bytes)?.links.into_iter().map(Link::from);
+        let links = FlowBody::decode(&bytes)?.into_graph_links();
         graph.insert(self.id, self.valid_from, &self.source, &self.target, links);
         Ok(())
-    }
-}
-
-impl<'a> From<StoredLink<'a>> for Link<'a> {
-    fn from(link: StoredLink<'a>) -> Self {
-        let passage = |value: &StoredValue| Passage {
-            masking: value.masking,
-            is_copy: link.kind == EdgeKind::Identity,
-            fields: value.fields.iter().map(|&field| field.into()).collect(),
-        };
-        Self {
-            from: link.from,
-            to: link.value.as_ref().map(|value| value.to),
-            passage: link.value.as_ref().map_or(Passage::COPY, passage),
-        }
     }
 }
 
@@ -115,18 +117,13 @@ pub struct PastFlow {
 impl PastFlow {
     pub fn add_to(&self, graph: &mut Graph) -> Result<()> {
         let bytes = blob::decompress(&self.body)?;
+        let mut body = FlowBody::decode(&bytes)?;
         // A guess that a better resolution replaced never copied anything.
-        let was_real =
-            |link: &StoredLink| self.has_job_changed || link.certainty <= Certainty::Approximate;
-        let links = FlowBody::decode(&bytes)?.links;
-        if links.iter().any(was_real) || links.is_empty() && self.has_job_changed {
-            let links = links.into_iter().filter(was_real).map(Link::from);
-            graph.insert_past(
-                self.valid_from..self.valid_to,
-                &self.source,
-                &self.target,
-                links,
-            );
+        body.links
+            .retain(|link| self.has_job_changed || link.certainty <= Certainty::Approximate);
+        if self.has_job_changed || !body.links.is_empty() {
+            let held = self.valid_from..self.valid_to;
+            graph.insert_past(held, &self.source, &self.target, body.into_graph_links());
         }
         Ok(())
     }

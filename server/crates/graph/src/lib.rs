@@ -36,6 +36,8 @@ pub struct Passage {
     pub masking: Masking,
     /// Whether the value arrives unchanged, so that its parts keep their paths.
     pub is_copy: bool,
+    /// False for a view, which keeps nothing once the edge is gone.
+    pub is_stored: bool,
     /// The JSON paths that are used. Empty if the value is used whole.
     pub fields: Vec<Name>,
 }
@@ -44,6 +46,7 @@ impl Passage {
     pub const COPY: Self = Self {
         masking: Masking::Raw,
         is_copy: true,
+        is_stored: true,
         fields: Vec::new(),
     };
 }

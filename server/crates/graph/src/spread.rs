@@ -7,14 +7,14 @@ use petgraph::stable_graph::NodeIndex;
 
 use crate::past::{NEVER, Route};
 use crate::propagation::{Origin, Setup, Spot};
-use crate::{Graph, Passage, Revision, WHOLE};
+use crate::{ColumnId, Graph, Passage, Revision, StoredLink, WHOLE};
 
 /// A tag's arrival at a spot. The origin's own steps come first, and have no `previous`.
 pub(crate) struct Step {
     pub spot: Spot,
     pub state: State,
     pub previous: Option<usize>,
-    /// False if a steward has cleared it, or another step here shows more of the data.
+    /// False if the data is no longer here, or another step here shows more of the data.
     pub is_shown: bool,
 }
 
@@ -28,6 +28,8 @@ pub(crate) struct State {
     pub is_cut_off: bool,
     /// The first revision at which the data could be here.
     since: Revision,
+    /// In a view, the data is only there while the edges to it are.
+    until: Revision,
     cleared_at: Revision,
 }
 
@@ -39,7 +41,8 @@ impl State {
 
     fn covers(&self, other: &Self) -> bool {
         let has_part = self.field.is_none() || self.field == other.field;
-        has_part && self.form <= other.form && self.cleared_at >= other.cleared_at
+        let lasts = self.until >= other.until && self.cleared_at >= other.cleared_at;
+        has_part && lasts && self.form <= other.form
     }
 
     fn hides(&self, other: &Self) -> bool {
@@ -74,6 +77,7 @@ impl<'g> Spreader<'g> {
                 field,
                 is_cut_off: false,
                 since: origin.since,
+                until: NEVER,
                 cleared_at: NEVER,
             };
             found.add(origin.spot.clone(), state, None);
@@ -104,61 +108,68 @@ impl<'g> Spreader<'g> {
         let routes = self.routes.entry(dataset);
         let mut hops = Vec::new();
         for route in routes.or_insert_with(|| graph.routes(dataset)) {
-            let (since, end) = (here.since.max(route.held.start), route.held.end);
-            let is_cut_off = end != NEVER;
-            if since >= end || end > here.cleared_at || is_cut_off && !origin.is_sensitive {
+            let held = here.since.max(route.held.start)..here.until.min(route.held.end);
+            let is_cut_off = held.end != NEVER;
+            if held.is_empty() || held.end > here.cleared_at || is_cut_off && !origin.is_sensitive {
                 continue;
             }
-            let mut arrive = |column: Option<&Name>, masking: Masking, field| {
+            for (to, passage, field) in carried(graph, route, column, origin, here.field) {
                 let spot = Spot {
                     dataset: graph.topology[route.to].clone(),
-                    column: column.cloned(),
+                    column: graph.columns.name(to).cloned(),
                 };
                 let Some(least) = setup.least_form(&origin.tag, &step.spot, &spot) else {
-                    return;
+                    continue;
                 };
                 let cleared_at = is_cut_off.then(|| setup.cleared_at(&origin.tag, &spot));
                 let state = State {
-                    form: here.form.max(masking).max(least),
+                    form: here.form.max(passage.masking).max(least),
                     is_residual: here.is_residual || is_cut_off,
                     field,
                     is_cut_off,
                     // Time only matters to what retired flows can carry.
                     since: if origin.is_sensitive {
-                        since
+                        held.start
                     } else {
                         here.since
                     },
+                    until: if passage.is_stored { NEVER } else { held.end },
                     cleared_at: cleared_at
                         .flatten()
-                        .filter(|&at| at >= end)
+                        .filter(|&at| at >= held.end)
                         .unwrap_or(NEVER),
                 };
                 hops.push((spot, state));
-            };
-            let values = route.links.iter().filter(|link| link.1 != WHOLE);
-            if column == WHOLE {
-                let forms = values.map(|link| graph.passages[link.2 as usize].masking);
-                // Without links, nothing is known of what the flow carries.
-                if let Some(form) = forms
-                    .min()
-                    .or(route.links.is_empty().then_some(Masking::Raw))
-                {
-                    arrive(None, form, None);
-                }
-                continue;
-            }
-            for &(_, to, passage) in values.filter(|link| link.0 == column) {
-                let passage = &graph.passages[passage as usize];
-                let part = here.field.map(|at| origin.fields[at].as_str());
-                if part.is_none_or(|part| uses(passage, part)) {
-                    let field = here.field.filter(|_| passage.is_copy);
-                    arrive(graph.columns.name(to), passage.masking, field);
-                }
             }
         }
         hops
     }
+}
+
+/// The columns to which a route takes a tag, each with the way there and the part that is tagged.
+fn carried<'g>(
+    graph: &'g Graph,
+    route: &Route,
+    column: ColumnId,
+    origin: &Origin,
+    field: Option<usize>,
+) -> Vec<(ColumnId, &'g Passage, Option<usize>)> {
+    static UNKNOWN: Passage = Passage::COPY;
+    let values = route.links.iter().filter(|link| link.1 != WHOLE);
+    let passage_of = |link: &StoredLink| &graph.passages[link.2 as usize];
+    if column == WHOLE {
+        let most_open = values.map(passage_of).min_by_key(|passage| passage.masking);
+        let passage = most_open.or(route.links.is_empty().then_some(&UNKNOWN));
+        return Vec::from_iter(passage.map(|passage| (WHOLE, passage, None)));
+    }
+    let links = values
+        .filter(|link| link.0 == column)
+        .map(|link| (link.1, passage_of(link)));
+    let taken =
+        links.filter(|(_, passage)| field.is_none_or(|at| uses(passage, &origin.fields[at])));
+    taken
+        .map(|(to, passage)| (to, passage, field.filter(|_| passage.is_copy)))
+        .collect()
 }
 
 #[derive(Default)]
@@ -174,7 +185,8 @@ impl Found {
         if states.clone().any(|rival| rival.outdoes(&state)) {
             return;
         }
-        let is_shown = state.cleared_at == NEVER && !states.any(|rival| rival.hides(&state));
+        let is_there = state.until.min(state.cleared_at) == NEVER;
+        let is_shown = is_there && !states.any(|rival| rival.hides(&state));
         for &at in rivals.iter().filter(|_| is_shown) {
             let rival = &mut self.steps[at];
             rival.is_shown &= rival.previous.is_none() || !state.hides(&rival.state);

@@ -53,6 +53,7 @@ fn passage(masking: Masking, field: Option<&str>) -> Passage {
     Passage {
         masking,
         is_copy: false,
+        is_stored: true,
         fields: field.into_iter().map(Into::into).collect(),
     }
 }
@@ -217,8 +218,10 @@ fn a_tag_on_a_dataset_follows_values_and_not_filters() {
 /// A spot, whether only the origin's part of it is tagged, and the form.
 type Held = BTreeSet<(Spot, bool, Masking)>;
 
-/// Runs every edge that holds at `revision` until nothing new is copied.
-fn run_jobs(world: &World, origin: &Origin, revision: i64, held: &mut Held) {
+/// Runs every edge that holds at `revision` until nothing new is copied. Adds what tables keep to
+/// `stored`, and returns that with what views show.
+fn run_jobs(world: &World, origin: &Origin, revision: i64, stored: &mut Held) -> Held {
+    let mut held = stored.clone();
     loop {
         let before = held.clone();
         for edge in world
@@ -236,12 +239,14 @@ fn run_jobs(world: &World, origin: &Origin, revision: i64, held: &mut Held) {
                 if !is_part || used.is_empty() || *used == origin.fields {
                     let forms = forms.iter().chain([form, &edge.passage.masking]);
                     let is_part = *is_part && edge.passage.is_copy;
-                    held.insert((edge.to.clone(), is_part, *forms.max().unwrap()));
+                    let arrived = (edge.to.clone(), is_part, *forms.max().unwrap());
+                    stored.extend(edge.passage.is_stored.then(|| arrived.clone()));
+                    held.insert(arrived);
                 }
             }
         }
-        if *held == before {
-            return;
+        if held == before {
+            return held;
         }
     }
 }
@@ -251,11 +256,11 @@ fn run_jobs(world: &World, origin: &Origin, revision: i64, held: &mut Held) {
 fn replay(world: &World) -> BTreeMap<(Origin, Spot), (Masking, bool)> {
     let mut expected = BTreeMap::new();
     for origin in &world.origins {
-        let mut today = Held::from([(origin.spot.clone(), !origin.fields.is_empty(), Raw)]);
-        let mut ever = today.clone();
-        run_jobs(world, origin, world.revision, &mut today);
+        let mut stored = Held::from([(origin.spot.clone(), !origin.fields.is_empty(), Raw)]);
+        let today = run_jobs(world, origin, world.revision, &mut stored.clone());
+        let mut ever = Held::new();
         for revision in (origin.since..=world.revision).filter(|_| origin.is_sensitive) {
-            run_jobs(world, origin, revision, &mut ever);
+            ever = run_jobs(world, origin, revision, &mut stored);
         }
         for held in today.union(&ever) {
             let state = (held.2, !today.contains(held));
@@ -293,7 +298,14 @@ fn change_at_random(world: &mut World, random: &mut fastrand::Rng, may_clear: bo
             world.commit();
         }
         (7, _) if may_clear => world.clear(tag, &a),
-        (8..=10, _) => drop(world.connect(&a, &b, Passage::COPY)),
+        (8, _) => {
+            let view = Passage {
+                is_stored: false,
+                ..passage(form, None)
+            };
+            world.connect(&a, &b, view);
+        }
+        (9..=11, _) => drop(world.connect(&a, &b, Passage::COPY)),
         _ => drop(world.connect(&a, &b, passage(form, field))),
     }
 }

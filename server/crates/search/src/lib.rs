@@ -53,6 +53,8 @@ pub struct Query<'a> {
     pub facets: &'a [&'a str],
     /// An asset that this refuses is absent from hits, the total and the counts.
     pub is_visible: Option<&'a dyn Fn(u64) -> bool>,
+    /// Percent to add to an asset's own boost, for what changes too often to be indexed.
+    pub boost: Option<&'a dyn Fn(u64) -> u8>,
     pub offset: usize,
     pub limit: usize,
 }
@@ -65,6 +67,7 @@ impl<'a> Query<'a> {
             filters: &[],
             facets: &[],
             is_visible: None,
+            boost: None,
             offset: 0,
             limit: 20,
         }

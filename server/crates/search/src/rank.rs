@@ -17,7 +17,7 @@ const SEEK_COST: usize = 32;
 /// The lesser comes first in the results.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Candidate {
-    merit: Reverse<(u32, u64)>,
+    merit: Reverse<(u64, u64)>,
     id: u64,
     address: DocAddress,
 }
@@ -41,7 +41,7 @@ pub fn search(searcher: &Searcher, fields: &Fields, query: &Query) -> Result<Res
     let mut hits = Vec::new();
     for candidate in matches.best.into_sorted_vec().iter().skip(query.offset) {
         let document = load(searcher, fields, candidate.address)?;
-        hits.push(highlighter.hit(document, candidate.merit.0.0));
+        hits.push(highlighter.hit(document, (candidate.merit.0.0 / 100) as u32));
     }
     let counts = matches.facets.into_iter();
     let mut facets: Vec<_> = counts
@@ -105,8 +105,10 @@ impl Matches {
             self.total += 1;
             found.push(at);
             let standing = standings.get_val(at);
-            let boosted = u64::from(*score) * u64::from(100 + boost_of(standing)) / 100;
-            let merit = Reverse((boosted as u32, standing));
+            let boost =
+                boost_of(standing) + query.boost.map_or(0, |of| u32::from(of(ids.get_val(at))));
+            let boosted = u64::from(*score) * u64::from(100 + boost);
+            let merit = Reverse((boosted, standing));
             let is_full = self.best.len() >= wanted;
             if is_full && self.best.peek().is_none_or(|worst| worst.merit < merit) {
                 continue;

@@ -133,12 +133,7 @@ impl Service {
     }
 
     pub async fn verify_decisions(&self, query: DecisionChainQuery) -> Result<DecisionChain> {
-        let (mut db, head) = (self.store.read(), query.head.as_deref());
-        match decisions::verify(&mut db, head).await? {
-            chain if chain.fault.is_none() => Ok(chain),
-            // An expiry may have moved the start while it was being read.
-            _ => decisions::verify(&mut db, head).await,
-        }
+        decisions::verify_beside_expiry(&mut self.store.read(), query.head.as_deref()).await
     }
 
     pub async fn decisions(&self, query: DecisionQuery) -> Result<DecisionPage> {

@@ -12,6 +12,7 @@ use super::apply::UseChanges;
 use super::renames::Renames;
 use crate::api::AssetKind;
 use crate::error::Result;
+use crate::service::governance::follow_schemas;
 use crate::service::write::{Commit, Event};
 use crate::store::assets::{self, AssetRow};
 use crate::store::{blob, uses};
@@ -66,6 +67,11 @@ pub(super) async fn update_assets(
     for (name, change) in &changes {
         commit.record(event(name, change)?);
     }
+    let kept = changes
+        .values_mut()
+        .filter_map(|change| Some((change.old.as_ref(), change.new.as_mut()?)));
+    let kept = Vec::from_iter(kept);
+    follow_schemas(commit, kept).await?;
     let opened = changes.into_values().filter_map(|change| change.new);
     assets::open(&mut commit.db, opened.collect(), revision).await
 }

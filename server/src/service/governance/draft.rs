@@ -75,6 +75,16 @@ impl Draft {
         self.0.get(key).map_or(&Value::Null, |slot| &slot.value)
     }
 
+    /// The assets whose profile has a new value in this field.
+    pub fn changes_of(&self, field: &str) -> impl Iterator<Item = (i64, &Value)> {
+        let profiles = self
+            .0
+            .iter()
+            .filter(|(key, _)| key.kind == RecordKind::Profile);
+        let changed = profiles.filter(move |(_, slot)| slot.value[field] != slot.stored[field]);
+        changed.map(move |(key, slot)| (key.asset_id, &slot.value[field]))
+    }
+
     pub fn is_deleted(&self, key: &Key) -> bool {
         let slot = self.0.get(key);
         slot.is_some_and(|slot| slot.row.is_some() && slot.value.is_null())
@@ -129,20 +139,21 @@ impl Draft {
     pub async fn write(self, commit: &mut Commit) -> Result<()> {
         let (mut closed, mut opened) = (Vec::new(), Vec::new());
         for (key, slot) in self.0.into_iter().filter(|(_, slot)| slot.is_changed()) {
-            let event = event(&key, &slot);
+            event(&key, &slot)
+                .into_iter()
+                .for_each(|event| commit.record(event));
             closed.extend(slot.row);
             if !slot.value.is_null() {
                 let body = slot.value.to_string();
                 if body.len() > MAX_RECORD_BYTES {
                     return Err(Error::TooLarge(format!(
                         "what is written about {} may hold {} KiB",
-                        event.subject,
+                        subject(&key, slot.target.as_ref()),
                         MAX_RECORD_BYTES >> 10
                     )));
                 }
                 opened.push((commit.new_id(), key, body));
             }
-            commit.record(event);
         }
         let revision = commit.revision();
         if !closed.is_empty() {
@@ -242,7 +253,7 @@ pub fn differences(one: &Value, other: &Value) -> BTreeSet<Cell> {
         .collect()
 }
 
-fn event(key: &Key, slot: &Slot) -> Event {
+fn event(key: &Key, slot: &Slot) -> Option<Event> {
     let (put, delete) = match key.kind {
         RecordKind::Tag => ("tag.define", "tag.delete"),
         RecordKind::Category => ("category.define", "category.delete"),
@@ -250,7 +261,10 @@ fn event(key: &Key, slot: &Slot) -> Event {
         RecordKind::Profile => ("asset.describe", "asset.describe"),
         RecordKind::Tagging => ("tag.set", "tag.unset"),
         RecordKind::Rule => ("tag_rule.set", "tag_rule.delete"),
-        RecordKind::Clearance => ("tag.clear", "tag.unclear"),
+        RecordKind::Clearance => ("tag.clear", "tag.clear"),
+        RecordKind::Dismissal => ("tag.dismiss", "tag.dismiss"),
+        // The event of the new definition tells it.
+        RecordKind::Dropped => return None,
     };
     let [before, after] = [&slot.stored, &slot.value].map(|record| {
         let mut shown = Value::Null;
@@ -264,11 +278,11 @@ fn event(key: &Key, slot: &Slot) -> Event {
         }
         Some(shown).filter(|shown| !shown.is_null())
     });
-    Event {
+    Some(Event {
         action: if slot.value.is_null() { delete } else { put },
         subject: subject(key, slot.target.as_ref()),
         assets: Vec::from_iter(slot.target.iter().map(|target| target.dataset.clone())),
         before,
         after,
-    }
+    })
 }

@@ -62,6 +62,16 @@ pub enum Edit {
         asset: String,
         patch: ProfilePatch,
     },
+    /// The same, but `properties` are replaced as a whole.
+    Rewrite {
+        asset: String,
+        patch: ProfilePatch,
+    },
+    /// Stops a suggestion.
+    Dismiss {
+        asset: String,
+        tag: String,
+    },
     Bind {
         asset: String,
         term: String,
@@ -114,6 +124,7 @@ impl Curation {
             edit.apply(&mut draft, &targets, *seen, revision)?;
         }
         checks::check_references(&draft)?;
+        super::schemas::store_layers(commit, &draft).await?;
         draft.write(commit).await
     }
 }
@@ -135,6 +146,8 @@ impl Edit {
             | Self::ListTags { asset, .. }
             | Self::ClearResidual { asset, .. }
             | Self::Describe { asset, .. }
+            | Self::Rewrite { asset, .. }
+            | Self::Dismiss { asset, .. }
             | Self::Bind { asset, .. } => [Some(asset), None],
             Self::Rule { scope, .. } => [Some(&scope.to), scope.from.as_deref()],
             _ => [None, None],
@@ -151,7 +164,7 @@ impl Edit {
             Self::PutTerm { .. } => &[Kind::Tag, Kind::Term, Kind::Category],
             Self::PutCategory { .. } => &[Kind::Term, Kind::Category],
             Self::Describe { patch, .. } if !patch.contains_key("terms") => &[],
-            Self::Describe { .. } | Self::Bind { .. } => &[Kind::Term],
+            Self::Describe { .. } | Self::Rewrite { .. } | Self::Bind { .. } => &[Kind::Term],
             _ => &[Kind::Tag],
         }
     }
@@ -244,6 +257,23 @@ impl Edit {
                     )
                 };
                 draft.change(target.key(Kind::Profile, ""), Some(target), seen, edit)
+            }
+            Self::Rewrite { asset, patch } => {
+                let target = targets.get(asset, true)?;
+                let edit = |old: &Value| {
+                    let mut old = old.clone();
+                    if patch.contains_key("properties") {
+                        Cell::Field("properties".into()).set(&mut old, Value::Null);
+                    }
+                    describe(&old, target, patch)
+                };
+                draft.change(target.key(Kind::Profile, ""), Some(target), seen, edit)
+            }
+            Self::Dismiss { asset, tag } => {
+                check_label("a tag", tag)?;
+                let target = targets.get(asset, true)?;
+                let edit = |_: &Value| Ok(json!({ "tag": tag }));
+                draft.change(target.key(Kind::Dismissal, tag), Some(target), seen, edit)
             }
             Self::PutTerm { id, term } => {
                 check_label("a term", id)?;

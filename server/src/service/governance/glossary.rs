@@ -5,10 +5,10 @@ use foldhash::HashMap;
 use super::Governance;
 use crate::api::*;
 use crate::error::{Error, Result};
-use crate::service::{MAX_PAGE, Service, end_page, page_size};
+use crate::service::{MAX_PAGE, Service, Sight, end_page, page_size};
 
 impl Service {
-    pub fn glossary(&self, query: GlossaryQuery) -> Result<Glossary> {
+    pub fn glossary(&self, sight: &Sight, query: GlossaryQuery) -> Result<Glossary> {
         let (size, governance) = (page_size(query.limit)?, self.governance());
         let words = query.q.unwrap_or_default().trim().to_lowercase();
         let is_wanted = |&(id, term): &(&String, &Term)| {
@@ -25,6 +25,7 @@ impl Service {
         let mut counts: HashMap<&String, u64> = HashMap::default();
         for id in governance
             .profiles()
+            .filter(|(spot, _)| sight.sees(&spot.dataset))
             .flat_map(|(_, profile)| &profile.terms)
         {
             *counts.entry(id).or_default() += 1;
@@ -46,12 +47,13 @@ impl Service {
         })
     }
 
-    pub fn term(&self, id: String) -> Result<TermPage> {
+    pub fn term(&self, sight: &Sight, id: String) -> Result<TermPage> {
         let governance = self.governance();
         let term = governance.term(&id).cloned();
         let term = term.ok_or_else(|| Error::NotFound(format!("there is no term {id}")))?;
         let bound = governance
             .profiles()
+            .filter(|(spot, _)| sight.sees(&spot.dataset))
             .filter(|(_, profile)| profile.terms.contains(&id));
         let mut assets: Vec<_> = bound.map(|(spot, _)| spot.to_string()).collect();
         let asset_count = assets.len() as u64;

@@ -5,12 +5,18 @@
 
 mod checks;
 mod draft;
+mod drawn;
 mod edit;
+mod facets;
 mod follow;
 mod glossary;
 mod pages;
+mod recognize;
 mod records;
+mod schemas;
+mod sheets;
 mod state;
+mod suggestions;
 mod tags;
 mod targets;
 
@@ -20,9 +26,12 @@ use super::Service;
 use super::write::Change;
 use crate::api::{Account, ProfileEdit, Written};
 use crate::error::Result;
+pub use drawn::DRAWN_PROJECT;
 pub use edit::{Curation, Edit, Seen};
+pub use facets::FacetCache;
 pub use follow::{Snapshots, follow};
 pub use pages::badges;
+pub use schemas::follow_schemas;
 pub use state::{Governance, KnownTag, Tagged};
 
 impl Service {

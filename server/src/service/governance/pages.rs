@@ -19,6 +19,11 @@ impl Tagged<'_> {
         }
     }
 
+    /// Whether a person set it here, and not through a term.
+    pub fn is_own(self) -> bool {
+        !self.at.is_inherited() && self.at.origin().term.is_none()
+    }
+
     /// Whether it is the same tag at the same asset.
     pub(super) fn is_beside(&self, other: &Self) -> bool {
         self.at.spot() == other.at.spot() && self.tag.name == other.tag.name
@@ -62,6 +67,36 @@ pub fn badges<'a>(arrivals: impl IntoIterator<Item = Tagged<'a>>) -> Vec<TagBadg
 }
 
 impl Governance {
+    /// By asset and tag: those of one dataset and its columns, or all.
+    pub(crate) fn badges_by_asset(
+        &self,
+        asset_id: Option<i64>,
+    ) -> BTreeMap<(String, String), TagBadge> {
+        let arrivals: Vec<_> = match asset_id {
+            Some(id) => self
+                .name_of(id)
+                .into_iter()
+                .flat_map(|name| self.tags_within(name))
+                .collect(),
+            None => self.all_tags().collect(),
+        };
+        let firsts = arrivals.chunk_by(Tagged::is_beside).map(|here| here[0]);
+        firsts
+            .map(|one| {
+                (
+                    (one.at.spot().to_string(), one.tag.name.to_string()),
+                    one.badge(),
+                )
+            })
+            .collect()
+    }
+
+    pub(crate) fn fill_hit(&self, hit: &mut SearchHit) {
+        let dataset = &hit.asset.dataset;
+        hit.profile = self.profile(dataset, None).cloned().unwrap_or_default();
+        hit.tags = badges(self.tags_within(dataset));
+    }
+
     pub(crate) fn fill_asset(&self, asset: &mut Asset) {
         let dataset = &asset.summary.dataset;
         let of = |column: Option<&str>| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use catchment_graph::{Arrival, Graph, Origin, Propagation, Rule, Setup, Spot};
 use catchment_model::{Masking, Name};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::records::{StoredClearance, StoredRule, StoredTagging, StoredTerm};
 use crate::api::*;
@@ -30,6 +30,8 @@ pub struct Governance {
     taggings: BTreeMap<Key, (Arc<Tagging>, Revision)>,
     rules: BTreeMap<Key, StoredRule>,
     clearances: BTreeMap<Key, StoredClearance>,
+    dismissals: HashSet<Key>,
+    dropped: HashMap<i64, HashSet<String>>,
     propagation: Propagation<Note>,
 }
 
@@ -72,7 +74,30 @@ impl Governance {
 
     /// The tags of a dataset and of its columns, by column and tag.
     pub fn tags_within<'a>(&'a self, dataset: &str) -> impl Iterator<Item = Tagged<'a>> + use<'a> {
-        self.propagation.within(dataset).map(tagged)
+        let dropped = self.id_of(dataset).and_then(|id| self.dropped.get(&id));
+        let arrivals = self.propagation.within(dataset);
+        let present = arrivals.filter(move |at| {
+            let both = dropped.zip(at.spot().column.as_deref());
+            both.is_none_or(|(dropped, column)| !dropped.contains(column))
+        });
+        present.map(tagged)
+    }
+
+    /// The names of the tags that were set here, each once.
+    pub fn own_tags(&self, dataset: &str, column: Option<&str>) -> Vec<String> {
+        let own = self.tags(dataset, column).filter(|one| one.is_own());
+        let mut names: Vec<_> = own.map(|one| one.tag.name.to_string()).collect();
+        names.dedup();
+        names
+    }
+
+    pub(super) fn is_dismissed(&self, asset_id: i64, column: &str, tag: &str) -> bool {
+        self.dismissals.contains(&Key {
+            kind: RecordKind::Dismissal,
+            asset_id,
+            column_name: column.into(),
+            name: tag.into(),
+        })
     }
 
     /// Every tag at every asset that exists, by dataset, column and tag.
@@ -112,7 +137,10 @@ impl Governance {
             .iter()
             .filter(|(id, _)| self.name_of(**id).is_some());
         present.flat_map(move |(&id, profiles)| {
-            let profiles = profiles.iter();
+            let dropped = self.dropped.get(&id);
+            let profiles = profiles.iter().filter(move |(column, _)| {
+                dropped.is_none_or(|dropped| !dropped.contains(*column))
+            });
             profiles.filter_map(move |(column, profile)| Some((self.spot(id, column)?, profile)))
         })
     }
@@ -266,6 +294,21 @@ impl Governance {
                 }
                 None => drop(self.taggings.remove(&key)),
             },
+            RecordKind::Dismissal => {
+                match body {
+                    Some(_) => self.dismissals.insert(key),
+                    None => self.dismissals.remove(&key),
+                };
+                return Ok(false);
+            }
+            RecordKind::Dropped => {
+                let columns = self.dropped.entry(key.asset_id).or_default();
+                match body {
+                    Some(_) => columns.insert(key.column_name),
+                    None => columns.remove(&key.column_name),
+                };
+                return Ok(false);
+            }
             RecordKind::Profile => {
                 let profiles = self.profiles.entry(key.asset_id).or_default();
                 let has_terms = |all: &BTreeMap<String, Profile>| {

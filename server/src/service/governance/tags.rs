@@ -8,19 +8,19 @@ use super::pages::{asset_tag, badges};
 use super::{Edit, Governance, KnownTag, Seen, Tagged};
 use crate::api::*;
 use crate::error::{Error, Result};
-use crate::service::{Service, page_size};
+use crate::service::{Service, Sight, page_size};
 
 impl Service {
-    pub fn tags(&self) -> TagList {
+    pub fn tags(&self, sight: &Sight) -> TagList {
         let governance = self.governance();
         TagList {
-            tags: counted(&governance).into_values().collect(),
+            tags: counted(&governance, sight).into_values().collect(),
             revision: governance.revision(),
         }
     }
 
-    pub fn tag(&self, name: &str) -> Result<Tag> {
-        let tag = counted(&self.governance()).remove(name);
+    pub fn tag(&self, sight: &Sight, name: &str) -> Result<Tag> {
+        let tag = counted(&self.governance(), sight).remove(name);
         tag.ok_or_else(|| no_tag(name))
     }
 
@@ -31,7 +31,12 @@ impl Service {
     }
 
     /// The assets that have a tag or one below it.
-    pub async fn tagged_assets(&self, tag: &str, query: TaggedQuery) -> Result<TaggedList> {
+    pub async fn tagged_assets(
+        &self,
+        sight: &Sight,
+        tag: &str,
+        query: TaggedQuery,
+    ) -> Result<TaggedList> {
         let (size, offset) = (page_size(query.limit)?, query.offset.unwrap_or(0) as usize);
         let is_wanted = |arrivals: &&[Tagged]| {
             let at = arrivals[0].at;
@@ -41,7 +46,8 @@ impl Service {
         };
         let list = |governance: &Governance| {
             governance.tag(tag).ok_or_else(|| no_tag(tag))?;
-            let arrivals = Vec::from_iter(governance.all_tags().filter(|one| one.tag.is_a(tag)));
+            let arrivals =
+                Vec::from_iter(seen_tags(governance, sight).filter(|one| one.tag.is_a(tag)));
             let found = Vec::from_iter(arrivals.chunk_by(Tagged::is_beside).filter(is_wanted));
             let page = found.iter().skip(offset).take(size);
             Ok(TaggedList {
@@ -128,7 +134,7 @@ impl Service {
 
 /// Fails if the tag would stay whatever is done here.
 fn needs_clearing(asset: &str, arrivals: &[Tagged]) -> Result<bool> {
-    let is_own = |one: &Tagged| !one.at.is_inherited() && one.at.origin().term.is_none();
+    let is_own = |one: &Tagged| one.is_own();
     let Some(Tagged { tag, at, .. }) = arrivals.first().filter(|_| !arrivals.iter().any(is_own))
     else {
         return Ok(false);
@@ -166,7 +172,13 @@ fn tagged_asset(arrivals: &[Tagged]) -> TaggedAsset {
     }
 }
 
-fn counted(governance: &Governance) -> BTreeMap<String, Tag> {
+fn seen_tags<'a>(governance: &'a Governance, sight: &'a Sight) -> impl Iterator<Item = Tagged<'a>> {
+    governance
+        .all_tags()
+        .filter(|one| sight.sees(&one.at.spot().dataset))
+}
+
+fn counted(governance: &Governance, sight: &Sight) -> BTreeMap<String, Tag> {
     let uncounted = |tag: &KnownTag| Tag {
         name: tag.name.to_string(),
         definition: TagDefinition {
@@ -180,7 +192,7 @@ fn counted(governance: &Governance) -> BTreeMap<String, Tag> {
     };
     let tags = governance.known_tags().map(uncounted);
     let mut tags: BTreeMap<_, _> = tags.map(|tag| (tag.name.clone(), tag)).collect();
-    let arrivals = Vec::from_iter(governance.all_tags());
+    let arrivals = Vec::from_iter(seen_tags(governance, sight));
     for here in arrivals.chunk_by(Tagged::is_beside) {
         let Tagged { tag, at, .. } = here[0];
         for name in &tag.family {

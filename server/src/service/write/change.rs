@@ -5,7 +5,7 @@ use crate::service::Permission;
 use crate::service::access::AccessEdit;
 use crate::service::accounts::AccountChange;
 use crate::service::catalog::{Edit, Edits, Plan};
-use crate::service::governance::Curation;
+use crate::service::governance::{Curation, DRAWN_PROJECT};
 use crate::service::runs;
 use crate::service::sources::SourceChange;
 use crate::store::log::Topic;
@@ -28,6 +28,9 @@ impl Change {
             Self::Accounts(AccountChange::SetOwnPassword { .. }) => Permission::SignedIn,
             Self::Accounts(_) => Permission::Administer,
             Self::Curation(_) => Permission::Edit,
+            Self::Jobs(edits) if edits.keys().any(|job| job.project == DRAWN_PROJECT) => {
+                Permission::Edit
+            }
             Self::Jobs(edits) if edits.values().all(|edit| matches!(edit, Edit::Put(_))) => {
                 Permission::Report
             }
