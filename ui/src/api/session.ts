@@ -7,8 +7,10 @@ export function currentToken(): string | null {
 }
 
 export function setToken(token: string | null): void {
-  if (token === null) localStorage.removeItem(KEY);
-  else localStorage.setItem(KEY, token);
+  if (token === null) {
+    localStorage.removeItem(KEY);
+    sessionStorage.clear();
+  } else localStorage.setItem(KEY, token);
   // The browser tells other tabs, but not this one.
   dispatchEvent(new StorageEvent("storage", { key: KEY }));
 }

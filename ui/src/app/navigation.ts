@@ -1,10 +1,20 @@
-import { BookOpen, House, Library, ScrollText, Settings, Tags, Workflow } from "lucide-react";
+import {
+  BookOpen,
+  House,
+  Library,
+  ScrollText,
+  Settings,
+  SquareTerminal,
+  Tags,
+  Workflow,
+} from "lucide-react";
 
 /** The side bar, in order. `label` is a key of the common messages' `nav`. */
 export const NAVIGATION = [
   { to: "/", label: "home", icon: House, needs: "read" },
   { to: "/catalog", label: "catalog", icon: Library, needs: "read" },
   { to: "/jobs", label: "jobs", icon: Workflow, needs: "read" },
+  { to: "/workbench", label: "workbench", icon: SquareTerminal, needs: "read" },
   { to: "/tags", label: "tags", icon: Tags, needs: "read" },
   { to: "/glossary", label: "glossary", icon: BookOpen, needs: "read" },
   { to: "/audit", label: "audit", icon: ScrollText, needs: "audit" },

@@ -8,7 +8,9 @@ import { catalogRoutes } from "@/features/catalog/routes";
 import { glossaryRoute } from "@/features/glossary/routes";
 import { homeRoute } from "@/features/home/routes";
 import { jobRoutes } from "@/features/jobs/routes";
+import { reviewRoutes } from "@/features/review/routes";
 import { tagRoutes } from "@/features/tags/routes";
+import { workbenchRoute } from "@/features/workbench/routes";
 
 import { parseQuery, stringifyQuery } from "./params";
 import { root } from "./root";
@@ -19,6 +21,8 @@ export const router = createRouter({
     ...catalogRoutes,
     assetRoutes,
     ...jobRoutes,
+    ...reviewRoutes,
+    workbenchRoute,
     ...tagRoutes,
     glossaryRoute,
     auditRoute,

@@ -60,10 +60,22 @@ export function Tag({
   );
 }
 
+/** The first of many short names. */
+export function Names({ names }: { names: string[] }) {
+  return (
+    <span className={classes.tags}>
+      {names.slice(0, 12).map((name) => (
+        <Tag key={name}>{name}</Tag>
+      ))}
+      {names.length > 12 && <Tag title={names.slice(12).join(", ")}>+{names.length - 12}</Tag>}
+    </span>
+  );
+}
+
 /** Users, and groups as `group:NAME`. */
 export function Owners({ owners }: { owners: string[] }) {
   return (
-    <span className={classes.owners}>
+    <span className={classes.tags}>
       {owners.map((owner) => (
         <Tag key={owner}>
           {owner.startsWith("group:") ? <Users size={11} /> : <User size={11} />}
@@ -110,6 +122,20 @@ export function JobLink({ job }: { job: Schemas["JobName"] }) {
     >
       {job.name}
     </Link>
+  );
+}
+
+/** The first of many jobs, one a line. */
+export function JobLinks({ jobs }: { jobs: Schemas["JobName"][] }) {
+  return (
+    <>
+      {jobs.slice(0, 3).map((job) => (
+        <div key={`${job.project}/${job.name}`} style={{ lineHeight: "24px" }}>
+          <JobLink job={job} />
+        </div>
+      ))}
+      {jobs.length > 3 && `+${jobs.length - 3}`}
+    </>
   );
 }
 

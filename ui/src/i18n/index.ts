@@ -10,10 +10,25 @@ import * as jobs from "@/features/jobs/messages";
 import * as lineage from "@/features/lineage/messages";
 import * as tags from "@/features/tags/messages";
 import * as glossary from "@/features/glossary/messages";
+import * as review from "@/features/review/messages";
+import * as workbench from "@/features/workbench/messages";
 
 import * as common from "./messages";
 
-const features = { glossary, tags, accounts, asset, audit, catalog, common, home, jobs, lineage };
+const features = {
+  workbench,
+  review,
+  glossary,
+  tags,
+  accounts,
+  asset,
+  audit,
+  catalog,
+  common,
+  home,
+  jobs,
+  lineage,
+};
 
 declare module "i18next" {
   interface CustomTypeOptions {

@@ -6,6 +6,7 @@ export const en = {
     home: "Home",
     catalog: "Catalog",
     jobs: "Jobs",
+    workbench: "Workbench",
     tags: "Tags",
     glossary: "Glossary",
     audit: "Audit",
@@ -86,6 +87,8 @@ export const en = {
     deprecated: "Deprecated",
   },
   resize: "Resize the panes",
+  period: "Period",
+  lastDays: "Last {{count}} days",
 };
 
 export const zh: Translation<typeof en> = {
@@ -94,6 +97,7 @@ export const zh: Translation<typeof en> = {
     home: "首页",
     catalog: "数据目录",
     jobs: "作业",
+    workbench: "工作台",
     tags: "标签",
     glossary: "术语表",
     audit: "审计",
@@ -174,4 +178,6 @@ export const zh: Translation<typeof en> = {
     deprecated: "已废弃",
   },
   resize: "调整窗格大小",
+  period: "时间范围",
+  lastDays: "最近 {{count}} 天",
 };

@@ -30,7 +30,7 @@ export function AssetPage() {
 }
 
 function Header({ asset }: { asset: Schemas["Asset"] }) {
-  const { t } = useTranslation(["asset", "common"]);
+  const { t } = useTranslation(["asset", "review", "common"]);
   const can = useCan();
   const params = useParams({ from: "/assets/$name" });
   const { source, schema } = asset;
@@ -73,6 +73,11 @@ function Header({ asset }: { asset: Schemas["Asset"] }) {
           <Link to="/assets/$name/lineage" params={params} preload="render">
             {t("lineage")}
           </Link>
+          {["table", "view"].includes(asset.kind) && (
+            <Link to="/assets/$name/joins" params={params}>
+              {t("review:joins")}
+            </Link>
+          )}
           <Link to="/assets/$name/jobs" params={params}>
             {t("common:nav.jobs")}
           </Link>

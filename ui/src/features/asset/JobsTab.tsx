@@ -6,6 +6,7 @@ import { JobLink } from "@/components/labels";
 import { PageBody, Section } from "@/components/Page";
 import { useShown } from "@/components/useShown";
 import { Runs } from "@/features/jobs/Runs";
+import { Delay } from "@/features/review/Delay";
 
 import { useAsset } from "./useAsset";
 
@@ -20,6 +21,7 @@ export function JobsTab() {
         <Jobs title={t("definedIn")} jobs={asset.defined_by} />
       </div>
       {asset.truncated && <Text c="dimmed">{t("jobsCut")}</Text>}
+      <Delay asset={asset.name} />
       <Runs title={t("jobs:runs")} of={{ asset: asset.name }} />
     </PageBody>
   );

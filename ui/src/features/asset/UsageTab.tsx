@@ -1,12 +1,13 @@
-import { Group, NativeSelect } from "@mantine/core";
+import { Group } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Activity } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
-import { api, body, type Schemas } from "@/api/client";
-import { Tag, Time } from "@/components/labels";
+import { api, body } from "@/api/client";
+import { Names, Time } from "@/components/labels";
 import { DataTable, PageBody, Section } from "@/components/Page";
+import { PeriodSelect } from "@/components/PeriodSelect";
 import { Empty, Loaded } from "@/components/states";
 import { useShown } from "@/components/useShown";
 
@@ -14,7 +15,6 @@ import { ColumnSelect } from "./ColumnSelect";
 import { useAsset } from "./useAsset";
 
 const from = "/assets/$name/usage";
-const PERIODS = [7, 30, 90, 365];
 
 export function UsageTab() {
   const { t } = useTranslation("asset");
@@ -29,18 +29,7 @@ export function UsageTab() {
         value={column}
         onChange={(column) => void navigate({ search: (old) => ({ ...old, column }) })}
       />
-      <NativeSelect
-        size="xs"
-        aria-label={t("period")}
-        value={days}
-        data={[...new Set([...PERIODS, days])].map((count) => ({
-          value: String(count),
-          label: t("lastDays", { count }),
-        }))}
-        onChange={(event) =>
-          void navigate({ search: { column, days: Number(event.currentTarget.value) } })
-        }
-      />
+      <PeriodSelect days={days} onChange={(days) => void navigate({ search: { column, days } })} />
     </Group>
   );
   return (
@@ -61,14 +50,6 @@ export function Readers({ asset, days }: { asset: string; days: number }) {
     placeholderData: keepPreviousData,
   });
   const [readers, more] = useShown(query.data?.readers ?? [], 50);
-  const columns = ({ columns }: Schemas["Reader"]) => (
-    <Group gap={4}>
-      {columns.slice(0, 12).map((name) => (
-        <Tag key={name}>{name}</Tag>
-      ))}
-      {columns.length > 12 && `+${columns.length - 12}`}
-    </Group>
-  );
   return (
     <Loaded query={query}>
       {() =>
@@ -87,7 +68,7 @@ export function Readers({ asset, days }: { asset: string; days: number }) {
                   cell: ({ queries }) => t("common:number", { count: queries }),
                   width: 100,
                 },
-                { title: t("columnsRead"), cell: columns },
+                { title: t("columnsRead"), cell: ({ columns }) => <Names names={columns} /> },
                 {
                   title: t("lastRead"),
                   cell: (reader) => <Time value={reader.last_read_at} />,

@@ -27,6 +27,12 @@ const tabs = [
   }),
   createRoute({
     getParentRoute: () => assetRoute,
+    path: "/joins",
+    validateSearch: params({ depth: whole }),
+    component: lazyRouteComponent(() => import("@/features/review/JoinsTab"), "JoinsTab"),
+  }),
+  createRoute({
+    getParentRoute: () => assetRoute,
     path: "/jobs",
     component: lazyRouteComponent(pages, "JobsTab"),
   }),

@@ -2,11 +2,11 @@ import { Button, Group, Stack, Text } from "@mantine/core";
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { Search } from "lucide-react";
-import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
 import { api, body, type Schemas } from "@/api/client";
 import { summaryQuery, type QueryOf } from "@/api/queries";
+import { WithFacets } from "@/components/FacetList";
 import { assetTarget } from "@/components/labels";
 import { Page, Section } from "@/components/Page";
 import { usePages } from "@/components/paging";
@@ -70,15 +70,17 @@ function Results({ search }: { search: QueryOf<"/api/v1/search"> }) {
   const first = query.data?.pages[0];
   return (
     <WithFacets facets={first && <Facets counts={countsOfSearch(first)} />}>
-      {!!first?.total && (
-        <Text c="dimmed" size="xs" px="md" pt="xs" role="status">
-          {t("results", { count: first.total })} {first.has_typo && t("typo")}
-        </Text>
-      )}
-      <Loaded query={query}>
-        {({ pages }) => <Assets assets={pages.flatMap((page) => page.hits)} />}
-      </Loaded>
-      <LoadMore query={query} />
+      <Section flush>
+        {!!first?.total && (
+          <Text c="dimmed" size="xs" px="md" pt="xs" role="status">
+            {t("results", { count: first.total })} {first.has_typo && t("typo")}
+          </Text>
+        )}
+        <Loaded query={query}>
+          {({ pages }) => <Assets assets={pages.flatMap((page) => page.hits)} />}
+        </Loaded>
+        <LoadMore query={query} />
+      </Section>
     </WithFacets>
   );
 }
@@ -90,20 +92,13 @@ function Listing({ filters }: { filters: QueryOf<"/api/v1/assets"> }) {
   );
   return (
     <WithFacets facets={summary && <Facets counts={countsOfCatalog(summary, filters.source)} />}>
-      <Loaded query={query}>
-        {({ pages }) => <Assets assets={pages.flatMap((page) => page.assets)} />}
-      </Loaded>
-      <LoadMore query={query} />
+      <Section flush>
+        <Loaded query={query}>
+          {({ pages }) => <Assets assets={pages.flatMap((page) => page.assets)} />}
+        </Loaded>
+        <LoadMore query={query} />
+      </Section>
     </WithFacets>
-  );
-}
-
-function WithFacets({ facets, children }: { facets: ReactNode; children: ReactNode }) {
-  return (
-    <div className={`split ${classes.withFacets}`}>
-      <div>{facets}</div>
-      <Section flush>{children}</Section>
-    </div>
   );
 }
 

@@ -1,14 +1,11 @@
-import { Stack } from "@mantine/core";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
 import { LAYERS } from "@/api/assets";
 import type { Schemas } from "@/api/client";
+import { FacetList } from "@/components/FacetList";
 import { KindIcon, LayerTag, useLayerName } from "@/components/labels";
-import { useShown } from "@/components/useShown";
-
-import classes from "./catalog.module.css";
 
 const FACETS = ["layer", "kind", "source", "schema"] as const;
 type Facet = (typeof FACETS)[number];
@@ -42,61 +39,32 @@ export function countsOfSearch({ facets }: Schemas["SearchResults"]): Counts {
 }
 
 export function Facets({ counts }: { counts: Counts }) {
-  return (
-    <Stack>
-      {FACETS.map((facet) => (
-        <FacetList key={facet} facet={facet} counts={counts[facet]} />
-      ))}
-    </Stack>
-  );
-}
-
-function FacetList({ facet, counts }: { facet: Facet; counts: Schemas["Count"][] }) {
   const { t } = useTranslation();
   const layerName = useLayerName();
-  const chosen = useSearch({ from: "/catalog" })[facet];
+  const search = useSearch({ from: "/catalog" });
   const navigate = useNavigate({ from: "/catalog" });
-  const [shown, more] = useShown(counts, 12);
-  if (!counts.length) return null;
-
-  function label(name: string): ReactNode {
-    if (facet === "layer")
-      return (
-        <>
-          <LayerTag layer={name} />
-          <span>{layerName(name)}</span>
-        </>
-      );
-    if (facet !== "kind") return <span>{name}</span>;
-    const kind = name as Schemas["AssetKind"];
-    return (
+  const labels: Partial<Record<Facet, (name: string) => ReactNode>> = {
+    layer: (name) => (
       <>
-        <KindIcon asset={{ kind }} size={15} />
-        <span>{t(`kind.${kind}`)}</span>
+        <LayerTag layer={name} />
+        <span>{layerName(name)}</span>
       </>
-    );
-  }
-
-  return (
-    <div role="group" aria-label={t(`field.${facet}`)}>
-      <div className={classes.facetTitle}>{t(`field.${facet}`)}</div>
-      {shown.map(({ name, count }) => (
-        <button
-          key={name}
-          type="button"
-          className={classes.facet}
-          aria-pressed={name === chosen}
-          onClick={() =>
-            void navigate({
-              search: (old) => ({ ...old, [facet]: name === chosen ? undefined : name }),
-            })
-          }
-        >
-          {label(name)}
-          <small>{t("number", { count })}</small>
-        </button>
-      ))}
-      {more}
-    </div>
-  );
+    ),
+    kind: (name) => (
+      <>
+        <KindIcon asset={{ kind: name as Schemas["AssetKind"] }} size={15} />
+        <span>{t(`kind.${name as Schemas["AssetKind"]}`)}</span>
+      </>
+    ),
+  };
+  return FACETS.map((facet) => (
+    <FacetList
+      key={facet}
+      title={t(`field.${facet}`)}
+      values={counts[facet]}
+      label={labels[facet]}
+      chosen={search[facet]}
+      onChoose={(name) => void navigate({ search: (old) => ({ ...old, [facet]: name }) })}
+    />
+  ));
 }

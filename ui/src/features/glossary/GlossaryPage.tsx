@@ -1,4 +1,4 @@
-import { Group, Stack, Text } from "@mantine/core";
+import { Group, Text } from "@mantine/core";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { BookOpen, Folder } from "lucide-react";
 import { useState } from "react";
@@ -7,6 +7,7 @@ import { useTranslation } from "react-i18next";
 import { api, body, type Schemas } from "@/api/client";
 import { useCan } from "@/api/permissions";
 import { AddButton, RowButton } from "@/components/buttons";
+import { FacetList, WithFacets } from "@/components/FacetList";
 import { FilterInput } from "@/components/FilterInput";
 import { Tag } from "@/components/labels";
 import { Marked } from "@/components/Marked";
@@ -14,8 +15,6 @@ import { Page, Section } from "@/components/Page";
 import { PagedTable, usePages } from "@/components/paging";
 import { Empty } from "@/components/states";
 import { inTreeOrder } from "@/components/tree";
-import { useShown } from "@/components/useShown";
-import facets from "@/features/catalog/catalog.module.css";
 
 import { CategoryDialog, TermDialog } from "./dialogs";
 import { TermDetails } from "./TermDetails";
@@ -53,6 +52,29 @@ export function GlossaryPage() {
       </Text>
     </>
   );
+  const facets = (
+    <>
+      <FacetList
+        title={t("categories")}
+        values={inTreeOrder(
+          categories,
+          ({ id }) => id,
+          ({ parent }) => parent,
+        ).map(({ id, depth }) => ({ name: id, depth }))}
+        label={(id) => (
+          <>
+            <Folder size={15} />
+            <span>{categories.find((category) => category.id === id)?.name}</span>
+          </>
+        )}
+        chosen={category}
+        onChoose={(category) => void navigate({ search: { q, category } })}
+      />
+      {can("edit") && (
+        <RowButton justify="start" label={t("addCategory")} onClick={() => setDialog("category")} />
+      )}
+    </>
+  );
   const actions = (
     <Group gap="xs">
       {chosen && can("edit") && (
@@ -72,17 +94,7 @@ export function GlossaryPage() {
       description={t("hint")}
       actions={can("edit") && <AddButton label={t("addTerm")} onClick={() => setDialog("term")} />}
     >
-      <div className={`split ${facets.withFacets}`}>
-        <Stack gap={4} align="stretch">
-          <Categories categories={categories} />
-          {can("edit") && (
-            <RowButton
-              justify="start"
-              label={t("addCategory")}
-              onClick={() => setDialog("category")}
-            />
-          )}
-        </Stack>
+      <WithFacets facets={facets}>
         <Section
           title={chosen?.name ?? t("allTerms")}
           hint={chosen?.description}
@@ -119,7 +131,7 @@ export function GlossaryPage() {
             empty={<Empty icon={BookOpen} title={t("nothing")} hint={t("nothingHint")} />}
           />
         </Section>
-      </div>
+      </WithFacets>
       {term && (
         <TermDetails
           id={term}
@@ -140,38 +152,5 @@ export function GlossaryPage() {
         )
       )}
     </Page>
-  );
-}
-
-function Categories({ categories }: { categories: Category[] }) {
-  const { t } = useTranslation("glossary");
-  const { q, category } = useSearch({ from });
-  const navigate = useNavigate({ from });
-  const [shown, more] = useShown(
-    inTreeOrder(
-      categories,
-      ({ id }) => id,
-      ({ parent }) => parent,
-    ),
-    40,
-  );
-  return (
-    <div role="group" aria-label={t("categories")}>
-      <div className={facets.facetTitle}>{t("categories")}</div>
-      {[{ id: undefined, name: t("allTerms"), depth: 0 }, ...shown].map(({ id, name, depth }) => (
-        <button
-          key={id ?? ""}
-          type="button"
-          className={facets.facet}
-          style={{ paddingLeft: 8 + depth * 16 }}
-          aria-pressed={id === category}
-          onClick={() => void navigate({ search: { q, category: id } })}
-        >
-          {id ? <Folder size={15} /> : <BookOpen size={15} />}
-          <span>{name}</span>
-        </button>
-      ))}
-      {more}
-    </div>
   );
 }

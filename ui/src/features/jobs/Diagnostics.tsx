@@ -1,58 +1,48 @@
-import { Code, Group, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { CircleCheck } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
-import type { Schemas } from "@/api/client";
-import { PlaceLink, Tag } from "@/components/labels";
+import { api, body, type Schemas } from "@/api/client";
+import { PlaceLink } from "@/components/labels";
 import { Section } from "@/components/Page";
 import { Empty } from "@/components/states";
 import { useShown } from "@/components/useShown";
 
-import classes from "./jobs.module.css";
-
-const COLORS = { error: "var(--bad)", warning: "var(--warn)", note: "var(--muted)" };
+import { Remark } from "./Remark";
 
 interface Props {
-  job: Schemas["JobName"];
-  diagnostics: Schemas["Diagnostic"][];
+  job: Schemas["JobPage"];
   revision?: number;
 }
 
-export function Diagnostics({ job, diagnostics, revision }: Props) {
-  const { t } = useTranslation("jobs");
-  const [shown, more] = useShown(diagnostics, 100);
+/** What could not be understood in a job, and what lint finds in today's version. */
+export function Diagnostics({ job, revision }: Props) {
+  const { t } = useTranslation(["jobs", "review"]);
+  const query = { project: job.project, job: job.name };
+  const worklist = useQuery({
+    queryKey: ["findings", query],
+    queryFn: () => body(api.GET("/api/v1/lint/findings", { params: { query } })),
+  });
+  const findings = (revision === undefined && worklist.data?.findings) || [];
+  const [shown, more] = useShown(job.diagnostics, 100);
+  const remarks = (all: (Schemas["Diagnostic"] | Schemas["Finding"])[]) =>
+    all.map((remark, index) => (
+      <Remark key={index} remark={remark}>
+        <PlaceLink job={job} place={remark.place} revision={revision} />
+      </Remark>
+    ));
   return (
-    <Section flush>
-      {!shown.length && <Empty icon={CircleCheck} title={t("clean")} hint={t("cleanHint")} />}
-      {shown.map((diagnostic, index) => (
-        <div key={index} className={classes.item}>
-          <Group gap={8}>
-            <Tag color={COLORS[diagnostic.severity]}>{t(`severity.${diagnostic.severity}`)}</Tag>
-            <Text fw={600}>
-              {t(`cause.${diagnostic.cause}`, { defaultValue: diagnostic.cause })}
-            </Text>
-            <PlaceLink job={job} place={diagnostic.place} revision={revision} />
-          </Group>
-          <Text my={4}>{diagnostic.message}</Text>
-          {diagnostic.excerpt && <Excerpt {...diagnostic} />}
-        </div>
-      ))}
-      {more}
-    </Section>
-  );
-}
-
-function Excerpt({ excerpt, highlight }: Schemas["Diagnostic"]) {
-  // The server counts bytes of UTF-8.
-  const bytes = new TextEncoder().encode(excerpt);
-  const part = (start: number, end?: number): string =>
-    new TextDecoder().decode(bytes.subarray(start, end));
-  const [start = 0, end = 0] = highlight ?? [];
-  return (
-    <Code block style={{ whiteSpace: "pre-wrap", overflowWrap: "anywhere" }}>
-      {part(0, start)}
-      {end > start && <mark>{part(start, end)}</mark>}
-      {part(end)}
-    </Code>
+    <>
+      <Section flush>
+        {!shown.length && <Empty icon={CircleCheck} title={t("clean")} hint={t("cleanHint")} />}
+        {remarks(shown)}
+        {more}
+      </Section>
+      {findings.length > 0 && (
+        <Section title={t("review:findings")} flush>
+          {remarks(findings)}
+        </Section>
+      )}
+    </>
   );
 }

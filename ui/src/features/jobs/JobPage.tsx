@@ -31,9 +31,7 @@ export function JobPage() {
         <>
           <Header job={job} />
           <PageBody>
-            {tab === "diagnostics" && (
-              <Diagnostics job={job} diagnostics={job.diagnostics} revision={revision} />
-            )}
+            {tab === "diagnostics" && <Diagnostics job={job} revision={revision} />}
             {tab === "versions" && <Versions job={job} />}
             {tab === "runs" && <Runs of={{ project: job.project, job: job.name }} />}
             {!tab && (

@@ -12,13 +12,15 @@ interface Props {
 
 /** The title and tabs of the pages about all jobs. */
 export function JobsFrame({ hint, actions, children }: Props) {
-  const { t } = useTranslation(["jobs", "common"]);
+  const { t } = useTranslation(["jobs", "review", "common"]);
   const tabs = (
     <>
       <Link to="/jobs" activeOptions={{ exact: true, includeSearch: false }}>
         {t("allJobs")}
       </Link>
       <Link to="/jobs/runs">{t("runs")}</Link>
+      <Link to="/jobs/worklist">{t("review:worklist")}</Link>
+      <Link to="/jobs/unused">{t("review:unused")}</Link>
     </>
   );
   return (

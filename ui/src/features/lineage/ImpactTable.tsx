@@ -1,10 +1,12 @@
-import { Group } from "@mantine/core";
+import { Group, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 
+import { api, body, type Schemas } from "@/api/client";
 import { FilterInput } from "@/components/FilterInput";
-import { assetTarget, JobLink, KindIcon, LayerTag, Tag } from "@/components/labels";
+import { assetTarget, JobLinks, KindIcon, LayerTag, Owners, Tag } from "@/components/labels";
 import { matches } from "@/components/matches";
 import { DataTable } from "@/components/Page";
 import { Empty } from "@/components/states";
@@ -15,6 +17,7 @@ import type { Graph } from "./graph";
 import { impactOf, type Impact } from "./impact";
 import classes from "./lineage.module.css";
 import { LINK_COLORS } from "./Links";
+import { useView } from "./useView";
 
 export function ImpactTable({ graph, centre }: { graph: Graph; centre: string }) {
   const { t } = useTranslation(["lineage", "common"]);
@@ -24,6 +27,18 @@ export function ImpactTable({ graph, centre }: { graph: Graph; centre: string })
     all.filter(({ node: { asset } }) => matches(typed, asset.name, asset.comment)),
     60,
   );
+
+  const { asOf, direction, field } = useView();
+  // The server tells of today's whole column only.
+  const isAsked = !asOf && !field && direction !== "upstream";
+  const query = useQuery({
+    queryKey: ["impact", centre],
+    queryFn: () =>
+      body(api.GET("/api/v1/impact", { params: { query: { asset: centre, limit: 1000 } } })),
+    enabled: isAsked,
+  });
+  const impact = isAsked && query.data?.total ? query.data : undefined;
+  const owners = new Map(impact?.dependents.map(({ name, owners }) => [name, owners]));
 
   const name = ({ node: { asset, change, tags }, edges }: Impact) => (
     <Group gap="2px 8px">
@@ -44,25 +59,12 @@ export function ImpactTable({ graph, centre }: { graph: Graph; centre: string })
       {change && <Tag color={`var(${LINK_COLORS[change]})`}>{t(`change.${change}`)}</Tag>}
     </Group>
   );
-  const jobs = ({ jobs }: Impact) => (
-    <>
-      {jobs.slice(0, 3).map((job) => (
-        <div key={`${job.project}/${job.name}`}>
-          <JobLink job={job} />
-        </div>
-      ))}
-      {jobs.length > 3 && `+${jobs.length - 3}`}
-    </>
-  );
   return (
     <div className={classes.scroller}>
-      <FilterInput
-        mx={16}
-        my="xs"
-        label={t("filter")}
-        value={typed}
-        onChange={(typed = "") => setTyped(typed)}
-      />
+      <Group px={16} py="xs" gap="8px 24px">
+        <FilterInput label={t("filter")} value={typed} onChange={(typed = "") => setTyped(typed)} />
+        {impact && <Reach impact={impact} />}
+      </Group>
       <DataTable
         rows={rows}
         fields={[
@@ -74,11 +76,44 @@ export function ImpactTable({ graph, centre }: { graph: Graph; centre: string })
             cell: ({ node }) => <LayerTag layer={node.asset.layer} />,
           },
           { title: t("common:field.comment"), cell: ({ node }) => node.asset.comment },
-          { title: t("common:nav.jobs"), cell: jobs },
+          ...(impact
+            ? [
+                {
+                  title: t("common:field.owner"),
+                  cell: ({ node }: Impact) => <Owners owners={owners.get(node.asset.name) ?? []} />,
+                },
+              ]
+            : []),
+          { title: t("common:nav.jobs"), cell: ({ jobs }) => <JobLinks jobs={jobs} /> },
         ]}
       />
       {!rows.length && <Empty title={t(all.length ? "noMatch" : "isolated")} />}
       {more}
     </div>
+  );
+}
+
+/** All that would break, to any depth and through row edges too. */
+function Reach({ impact: { by_kind, by_owner, complete } }: { impact: Schemas["Impact"] }) {
+  const { t } = useTranslation(["lineage", "common"]);
+  const owners = by_owner.flatMap(({ name }) => name || []);
+  return (
+    <Group gap={6} fz="xs">
+      <Text inherit c="dimmed">
+        {t(complete ? "reach" : "reachAtLeast")}
+      </Text>
+      {by_kind.map(({ name, count }) => (
+        <Tag key={name} color="var(--accent)">
+          {t(`common:kind.${name as Schemas["AssetKind"]}`)} {t("common:number", { count })}
+        </Tag>
+      ))}
+      {owners.length > 0 && (
+        <Text inherit c="dimmed" ml="sm">
+          {t("tell")}
+        </Text>
+      )}
+      <Owners owners={owners.slice(0, 10)} />
+      {owners.length > 10 && "…"}
+    </Group>
   );
 }

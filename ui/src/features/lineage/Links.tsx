@@ -16,12 +16,13 @@ export const LINK_COLORS = {
   value: "--accent",
   condition: "--accent",
   row: "--layer-dim",
+  key: "--layer-dwd",
   uncertain: "--warn",
   added: "--good",
   removed: "--bad",
   changed: "--warn",
 };
-export const LINK_DASHES = { value: undefined, condition: "7 4", row: "2 4" };
+export const LINK_DASHES = { value: undefined, condition: "7 4", row: "2 4", key: undefined };
 
 export function toneOf(link: Link, drawing: Drawing): keyof typeof LINK_COLORS {
   if (link.change) return link.change;
@@ -110,7 +111,11 @@ const Line = memo(function Line({ link, path, tone, isChosen }: LineProps) {
       onClick={() => change({ link: link.id, group: undefined })}
     >
       <path d={path} />
-      <path d={path} strokeDasharray={LINK_DASHES[link.style]} markerEnd={`url(#arrow-${tone})`} />
+      <path
+        d={path}
+        strokeDasharray={LINK_DASHES[link.style]}
+        markerEnd={tone === "key" ? undefined : `url(#arrow-${tone})`}
+      />
     </g>
   );
 });

@@ -105,6 +105,9 @@ export const en = {
   wholeColumn: "Trace the whole column",
   traceField: "Follow only this part",
   notCertain: "Not certain",
+  reach: "All that depends on it",
+  reachAtLeast: "At least this depends on it",
+  tell: "Whom to tell",
 };
 
 export const zh: Translation<typeof en> = {
@@ -195,4 +198,7 @@ export const zh: Translation<typeof en> = {
   wholeColumn: "追溯整个字段",
   traceField: "只追溯这一部分",
   notCertain: "不确定",
+  reach: "依赖它的全部资产",
+  reachAtLeast: "至少有这些资产依赖它",
+  tell: "需要通知",
 };

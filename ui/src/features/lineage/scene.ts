@@ -47,8 +47,8 @@ export interface Link extends Strand {
   id: string;
   fromBox: string;
   toBox: string;
-  /** Whether it carries a value, only chooses among values, or decides which rows are written. */
-  style: "value" | "condition" | "row";
+  /** Whether it carries a value, only chooses among values, decides which rows are written, or joins two keys. */
+  style: "value" | "condition" | "row" | "key";
   isUncertain: boolean;
   change?: Change;
 }
@@ -58,6 +58,8 @@ export interface Scene {
   centreBox: string;
   /** Whether its links join columns. */
   isTrace: boolean;
+  /** Whether left and right say nothing of the flow of data. */
+  isUnlayered?: boolean;
   boxes: Box[];
   links: Link[];
   /** How many datasets are in no box and no group. */
@@ -243,7 +245,7 @@ function stageOf(box: Box | undefined, boxes: Box[]): number | undefined {
 }
 
 /** The scene's sizes and connections: all that the layout needs. */
-export function shapeOf({ boxes, links }: Scene): Shape {
+export function shapeOf({ boxes, links, isUnlayered }: Scene): Shape {
   const ports = new Map<string, number>();
   for (const box of boxes) {
     ports.set(box.id, Math.min(heightOf(box), HEAD) / 2);
@@ -253,7 +255,11 @@ export function shapeOf({ boxes, links }: Scene): Shape {
   const port = (name: string, box: string): number =>
     ports.get(name) ?? heightOf(boxes.find(({ id }) => id === box) as Box) - ROW / 2;
   return {
-    boxes: boxes.map((box) => ({ id: box.id, height: heightOf(box), stage: stageOf(box, boxes) })),
+    boxes: boxes.map((box) => ({
+      id: box.id,
+      height: heightOf(box),
+      stage: isUnlayered ? undefined : stageOf(box, boxes),
+    })),
     links: links.map((link) => ({
       id: link.id,
       from: link.fromBox,

@@ -53,7 +53,10 @@ export function useDrawing(scene: Scene, picture: string): Drawing | undefined {
   return result;
 }
 
-function frame({ boxes }: Scene, { spots, lanes }: Layout): Pick<Drawing, "bounds" | "bands"> {
+function frame(
+  { boxes, isUnlayered }: Scene,
+  { spots, lanes }: Layout,
+): Pick<Drawing, "bounds" | "bands"> {
   const heights = [
     ...[...spots.values()].flatMap(({ y, height }) => [y, y + height]),
     ...lanes.values(),
@@ -77,7 +80,7 @@ function frame({ boxes }: Scene, { spots, lanes }: Layout): Pick<Drawing, "bound
   }
   return {
     bounds: span(runs[0]?.first ?? 0, runs.at(-1)?.last ?? 0),
-    bands: runs
+    bands: (isUnlayered ? [] : runs)
       .filter(({ zone }) => zone.layer || zone.sources || zone.isFiles)
       .map(({ zone, first, last }) => ({ ...zone, ...span(first, last) })),
   };

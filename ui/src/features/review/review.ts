@@ -1,0 +1,2 @@
+export { UnusedPage } from "./UnusedPage";
+export { WorklistPage } from "./WorklistPage";

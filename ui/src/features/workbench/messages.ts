@@ -1,0 +1,41 @@
+import type { Translation } from "@/i18n/translation";
+
+export const en = {
+  paste: "Paste SQL, or a shell script that runs it",
+  start: "See what a statement would do",
+  startHint: "Its lineage, mistakes and access appear as you type, against today's catalog.",
+  example: "Try an example",
+  language: "Language",
+  script: "Shell script",
+  dialect: "Dialect",
+  schema: "Default schema",
+  private: "Nothing is run or stored",
+  share: "Get a link",
+  shareHint: "The link holds the whole text, so take any password out first.",
+  noLineage: "It reads and writes nothing",
+  noLineageHint: "If it should, the problems beside it say what could not be understood.",
+  graphHint: "Click a column for its path, or an edge for its expression.",
+  problems: "Problems",
+  noProblems: "No problems found.",
+  line: "line {{line}}",
+};
+
+export const zh: Translation<typeof en> = {
+  paste: "粘贴 SQL，或执行 SQL 的 Shell 脚本",
+  start: "看看一条语句会做什么",
+  startHint: "输入时即可看到它的血缘、问题和权限，依据的是当前的数据目录。",
+  example: "试试示例",
+  language: "语言",
+  script: "Shell 脚本",
+  dialect: "方言",
+  schema: "默认库",
+  private: "不会执行，也不会保存",
+  share: "生成链接",
+  shareHint: "链接中包含全部文本，请先去掉其中的密码。",
+  noLineage: "它没有读写任何表",
+  noLineageHint: "如果与预期不符，请查看旁边列出的问题。",
+  graphHint: "点击字段查看它的路径，点击连线查看表达式。",
+  problems: "问题",
+  noProblems: "没有发现问题。",
+  line: "第 {{line}} 行",
+};

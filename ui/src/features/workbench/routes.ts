@@ -1,0 +1,20 @@
+import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
+
+import { flag, oneOf, params, text } from "@/app/params";
+import { root } from "@/app/root";
+
+export const DIALECTS = ["hive", "spark", "trino", "mysql", "postgres"] as const;
+
+export const workbenchRoute = createRoute({
+  getParentRoute: () => root,
+  path: "/workbench",
+  validateSearch: params({
+    dialect: oneOf(...DIALECTS),
+    schema: text,
+    script: flag,
+    /** The column whose path alone is drawn. */
+    focus: text,
+    rows: flag,
+  }),
+  component: lazyRouteComponent(() => import("./WorkbenchPage"), "WorkbenchPage"),
+});
