@@ -24,7 +24,7 @@ export const searchQuery = (query: QueryOf<"/api/v1/search">) =>
   queryOptions({
     queryKey: ["search", query],
     queryFn: ({ signal }) => body(api.GET("/api/v1/search", { params: { query }, signal })),
-    enabled: query.q.trim() !== "",
+    enabled: !!query.q?.trim(),
   });
 
 export const assetQuery = (name: string, as_of?: string) =>

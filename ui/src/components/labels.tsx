@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import {
+  BadgeCheck,
   Box,
   ChartColumn,
   Columns3,
@@ -57,6 +58,22 @@ export function Tag({
     <span className={classes.tag} style={{ color }} title={title}>
       {children}
     </span>
+  );
+}
+
+/** Whether a dataset is certified or deprecated. */
+export function Standing({ profile }: { profile: Schemas["Profile"] }) {
+  const { t } = useTranslation();
+  return (
+    <>
+      {profile.certified && (
+        <Tag color="var(--good)">
+          <BadgeCheck size={11} />
+          {t("mark.certified")}
+        </Tag>
+      )}
+      {profile.deprecated && <Tag color="var(--warn)">{t("mark.deprecated")}</Tag>}
+    </>
   );
 }
 

@@ -55,6 +55,10 @@ export const en = {
     domain: "Domain",
     table_kind: "Table kind",
     term: "Terms",
+    tag: "Tags",
+    sensitive: "Sensitive data",
+    mark: "Status",
+    label: "Keywords",
     actions: "Actions",
   },
   kind: {
@@ -146,6 +150,10 @@ export const zh: Translation<typeof en> = {
     domain: "数据域",
     table_kind: "表类型",
     term: "术语",
+    tag: "标签",
+    sensitive: "敏感数据",
+    mark: "状态",
+    label: "关键词",
     actions: "操作",
   },
   kind: {

@@ -85,7 +85,10 @@ function Profile({ asset: { name, profile, tags } }: { asset: Asset }) {
             (tags.length > 0 || can("edit")) && <AssetTags name={name} tags={tags} />,
           ],
           [t("common:field.term"), chips(profile.terms, (id) => <TermLink key={id} id={id} />)],
-          [t("labels"), chips(profile.labels, (label) => <Tag key={label}>{label}</Tag>)],
+          [
+            t("common:field.label"),
+            chips(profile.labels, (label) => <Tag key={label}>{label}</Tag>),
+          ],
           ...Object.entries(profile.properties ?? {}).map(([key, value]): [string, string] => [
             key,
             propertyText(value),
@@ -197,7 +200,7 @@ function ProfileForm({
       <TextInput
         size="xs"
         name="labels"
-        label={t("labels")}
+        label={t("common:field.label")}
         defaultValue={profile.labels?.join(", ")}
       />
       <TermsInput initial={profile.terms} />

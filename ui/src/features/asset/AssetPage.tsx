@@ -1,14 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, Navigate, Outlet, useParams } from "@tanstack/react-router";
-import { BadgeCheck } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import { qualifier, shortName } from "@/api/assets";
 import type { Schemas } from "@/api/client";
-import { useCan } from "@/api/permissions";
 import { assetQuery } from "@/api/queries";
 import { DetailHeader, TabCount } from "@/components/DetailHeader";
-import { assetTarget, KindIcon, LayerTag, Tag } from "@/components/labels";
+import { assetTarget, KindIcon, LayerTag, Standing, Tag } from "@/components/labels";
 import { Loaded } from "@/components/states";
 
 export function AssetPage() {
@@ -31,7 +29,6 @@ export function AssetPage() {
 
 function Header({ asset }: { asset: Schemas["Asset"] }) {
   const { t } = useTranslation(["asset", "review", "common"]);
-  const can = useCan();
   const params = useParams({ from: "/assets/$name" });
   const { source, schema } = asset;
   return (
@@ -50,13 +47,7 @@ function Header({ asset }: { asset: Schemas["Asset"] }) {
         <>
           <LayerTag layer={asset.layer} />
           <Tag>{t(`common:kind.${asset.kind}`)}</Tag>
-          {asset.profile.certified && (
-            <Tag color="var(--good)">
-              <BadgeCheck size={11} />
-              {t("common:mark.certified")}
-            </Tag>
-          )}
-          {asset.profile.deprecated && <Tag color="var(--warn)">{t("common:mark.deprecated")}</Tag>}
+          <Standing profile={asset.profile} />
         </>
       }
       description={asset.comment || asset.profile.description}
@@ -84,11 +75,9 @@ function Header({ asset }: { asset: Schemas["Asset"] }) {
           <Link to="/assets/$name/usage" params={params}>
             {t("usage")}
           </Link>
-          {can("audit") && (
-            <Link to="/assets/$name/history" params={params}>
-              {t("history")}
-            </Link>
-          )}
+          <Link to="/assets/$name/history" params={params}>
+            {t("history")}
+          </Link>
         </>
       }
     />

@@ -2,12 +2,15 @@ import { Button, Group, NativeSelect } from "@mantine/core";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { useTranslation } from "react-i18next";
 
+import { api, body } from "@/api/client";
 import { endOfDay, startOfDay } from "@/app/params";
+import { DownloadButton } from "@/components/DownloadButton";
 import { Page } from "@/components/Page";
 import { UrlInput } from "@/components/UrlInput";
 
 import { ACTIONS, useActionName } from "./ActionTag";
 import { Events } from "./Events";
+import { Verify } from "./Verify";
 
 export function AuditPage() {
   const { t } = useTranslation(["audit", "common"]);
@@ -17,8 +20,29 @@ export function AuditPage() {
   const set = (key: keyof typeof filters) => (value: string | undefined) =>
     void navigate({ search: (old) => ({ ...old, [key]: value || undefined }), replace: true });
   const { from, to } = filters;
+  const query = { ...filters, from: from && startOfDay(from), to: to && endOfDay(to) };
+  const actions = (
+    <Group gap="xs">
+      <Verify />
+      {(["csv", "jsonl"] as const).map((format) => (
+        <DownloadButton
+          key={format}
+          label={format.toUpperCase()}
+          name={`audit.${format}`}
+          fetchFile={() =>
+            body(
+              api.GET("/api/v1/audit/export", {
+                params: { query: { ...query, format } },
+                parseAs: "blob",
+              }),
+            )
+          }
+        />
+      ))}
+    </Group>
+  );
   return (
-    <Page title={t("title")} description={t("hint")}>
+    <Page title={t("title")} description={t("hint")} actions={actions}>
       <Group align="end" gap="sm">
         <UrlInput
           flex={1}
@@ -51,7 +75,7 @@ export function AuditPage() {
         </Button>
       </Group>
       <Events
-        filters={{ ...filters, from: from && startOfDay(from), to: to && endOfDay(to) }}
+        filters={query}
         opened={event}
         onOpen={(event) =>
           void navigate({ search: (old) => ({ ...old, event }), resetScroll: false })

@@ -17,19 +17,20 @@ import { useShown } from "@/components/useShown";
 import { ActionTag } from "./ActionTag";
 
 interface Props {
+  title?: string;
   filters: QueryOf<"/api/v1/audit">;
   /** The sequence number of the event whose details are shown. */
   opened?: number;
   onOpen: (sequence: number | undefined) => void;
 }
 
-export function Events({ filters, opened, onOpen }: Props) {
+export function Events({ title, filters, opened, onOpen }: Props) {
   const { t } = useTranslation(["audit", "common"]);
   const query = usePages<Schemas["AuditPage"]>(["audit", filters], (before) =>
     body(api.GET("/api/v1/audit", { params: { query: { ...filters, before, limit: 50 } } })),
   );
   return (
-    <Section flush>
+    <Section title={title} flush>
       <PagedTable
         query={query}
         rows={(page) => page.events}

@@ -30,12 +30,42 @@ export const en = {
     asset: {
       create: "Dataset added",
       update: "Dataset changed",
-
+      describe: "Dataset described",
       retire: "Dataset removed",
+    },
+    source: {
+      create: "Source added",
+      update: "Source changed",
+      delete: "Source deleted",
+    },
+    tag: {
+      define: "Tag defined",
+      delete: "Tag deleted",
+      set: "Tag set",
+      unset: "Tag taken off",
+      clear: "Residual tag cleared",
+      unclear: "Clearing undone",
+    },
+    tag_rule: {
+      set: "Ruling made",
+      delete: "Ruling removed",
+    },
+    term: {
+      define: "Term defined",
+      delete: "Term deleted",
+    },
+    category: {
+      define: "Category defined",
+      delete: "Category deleted",
     },
     user: { create: "User added", update: "User changed", delete: "User deleted" },
     token: { create: "Token created", revoke: "Token revoked" },
   },
+  verify: "Verify the log",
+  head: "A head that you kept earlier",
+  headHint: "Optional. Only with it can a log whose end was cut off be found.",
+  whole: "All {{count, number}} events are as they were written.",
+  keepHead: "Keep this head somewhere else, and give it next time.",
 };
 
 export const zh: Translation<typeof en> = {
@@ -63,10 +93,40 @@ export const zh: Translation<typeof en> = {
     asset: {
       create: "新增数据集",
       update: "修改数据集",
-
+      describe: "编辑描述信息",
       retire: "移除数据集",
+    },
+    source: {
+      create: "新增数据源",
+      update: "修改数据源",
+      delete: "删除数据源",
+    },
+    tag: {
+      define: "定义标签",
+      delete: "删除标签",
+      set: "添加标签",
+      unset: "移除标签",
+      clear: "清除残留标签",
+      unclear: "撤销清除",
+    },
+    tag_rule: {
+      set: "人工裁定",
+      delete: "撤销裁定",
+    },
+    term: {
+      define: "定义术语",
+      delete: "删除术语",
+    },
+    category: {
+      define: "定义分类",
+      delete: "删除分类",
     },
     user: { create: "新增用户", update: "修改用户", delete: "删除用户" },
     token: { create: "创建令牌", revoke: "吊销令牌" },
   },
+  verify: "校验日志",
+  head: "之前保存的链头",
+  headHint: "可选。只有提供它，才能发现日志末尾被截断。",
+  whole: "全部 {{count, number}} 条事件均未被改动。",
+  keepHead: "请把这个链头保存在别处，下次校验时填入。",
 };

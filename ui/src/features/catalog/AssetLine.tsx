@@ -1,21 +1,19 @@
 import { useTranslation } from "react-i18next";
 
-import { qualifier, shortName, type AssetSummary } from "@/api/assets";
+import { qualifier, shortName } from "@/api/assets";
 import type { Schemas } from "@/api/client";
-import { KindIcon, LayerTag } from "@/components/labels";
+import { KindIcon, LayerTag, Standing } from "@/components/labels";
 import { Marked } from "@/components/Marked";
+import { TagChip } from "@/features/tags/TagChip";
 
 import classes from "./catalog.module.css";
 
-/** A dataset, with what a search found in it if it is a hit. */
-export type Listed = AssetSummary & Partial<Schemas["SearchHit"]>;
-
-export function AssetLine({ asset }: { asset: Listed }) {
+export function AssetLine({ asset }: { asset: Schemas["SearchHit"] }) {
   const { t } = useTranslation();
   const name = shortName(asset);
   // The marks count from the start of the full name.
   const skipped = asset.name.length - name.length;
-  const marks = asset.name_marks?.map(({ start, end }) => ({
+  const marks = asset.name_marks.map(({ start, end }) => ({
     start: start - skipped,
     end: end - skipped,
   }));
@@ -27,13 +25,20 @@ export function AssetLine({ asset }: { asset: Listed }) {
           <strong>
             <Marked text={name} marks={marks} />
           </strong>{" "}
-          <span className={classes.minor}>{qualifier(asset)}</span>
+          <span className={classes.minor}>{qualifier(asset)}</span>{" "}
+          <Standing profile={asset.profile} />
         </div>
         {asset.comment && (
           <div className={classes.comment}>
             <Marked text={asset.comment} marks={asset.comment_marks} />
           </div>
         )}
+        {!asset.comment && <div className={classes.comment}>{asset.profile.description}</div>}
+      </div>
+      <div className={classes.tags}>
+        {asset.tags.slice(0, 3).map((tag) => (
+          <TagChip key={tag.name} tag={tag} />
+        ))}
       </div>
       <LayerTag layer={asset.layer} />
       <span className={classes.kind}>{t(`kind.${asset.kind}`)}</span>

@@ -1,30 +1,32 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
-import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { Search } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import { api, body, type Schemas } from "@/api/client";
-import { summaryQuery, type QueryOf } from "@/api/queries";
+import { type QueryOf } from "@/api/queries";
 import { WithFacets } from "@/components/FacetList";
 import { assetTarget } from "@/components/labels";
 import { Page, Section } from "@/components/Page";
-import { usePages } from "@/components/paging";
 import { Empty, Loaded, LoadMore } from "@/components/states";
 import { UrlInput } from "@/components/UrlInput";
 
-import { AssetLine, ColumnLine, type Listed } from "./AssetLine";
+import { AssetLine, ColumnLine } from "./AssetLine";
+import { BulkEdit } from "./BulkEdit";
 import classes from "./catalog.module.css";
-import { countsOfCatalog, countsOfSearch, Facets } from "./Facets";
+import { Facets } from "./Facets";
 
 const PAGE = 30;
+/** The server skips no more hits than this. */
+const MAX_OFFSET = 10_000;
 
 export function CatalogPage() {
   const { t } = useTranslation(["catalog", "common"]);
   const { q, ...filters } = useSearch({ from: "/catalog" });
   const navigate = useNavigate({ from: "/catalog" });
   return (
-    <Page title={t("common:nav.catalog")} description={t("hint")}>
+    <Page title={t("common:nav.catalog")} description={t("hint")} actions={<BulkEdit />}>
       <Group>
         <UrlInput
           flex={1}
@@ -47,7 +49,7 @@ export function CatalogPage() {
           </Button>
         )}
       </Group>
-      {q?.trim() ? <Results search={{ ...filters, q }} /> : <Listing filters={filters} />}
+      <Results search={{ ...filters, q }} />
     </Page>
   );
 }
@@ -64,12 +66,13 @@ function Results({ search }: { search: QueryOf<"/api/v1/search"> }) {
         }),
       ),
     initialPageParam: 0,
-    getNextPageParam: ({ total }, _, offset) => (offset + PAGE < total ? offset + PAGE : undefined),
+    getNextPageParam: ({ total }, _, offset) =>
+      offset + PAGE < Math.min(total, MAX_OFFSET) ? offset + PAGE : undefined,
     placeholderData: keepPreviousData,
   });
   const first = query.data?.pages[0];
   return (
-    <WithFacets facets={first && <Facets counts={countsOfSearch(first)} />}>
+    <WithFacets facets={first && <Facets counts={first.facets} />}>
       <Section flush>
         {!!first?.total && (
           <Text c="dimmed" size="xs" px="md" pt="xs" role="status">
@@ -85,24 +88,7 @@ function Results({ search }: { search: QueryOf<"/api/v1/search"> }) {
   );
 }
 
-function Listing({ filters }: { filters: QueryOf<"/api/v1/assets"> }) {
-  const summary = useQuery(summaryQuery).data;
-  const query = usePages<Schemas["AssetList"]>(["assets", filters], (after) =>
-    body(api.GET("/api/v1/assets", { params: { query: { ...filters, after } } })),
-  );
-  return (
-    <WithFacets facets={summary && <Facets counts={countsOfCatalog(summary, filters.source)} />}>
-      <Section flush>
-        <Loaded query={query}>
-          {({ pages }) => <Assets assets={pages.flatMap((page) => page.assets)} />}
-        </Loaded>
-        <LoadMore query={query} />
-      </Section>
-    </WithFacets>
-  );
-}
-
-function Assets({ assets }: { assets: Listed[] }) {
+function Assets({ assets }: { assets: Schemas["SearchHit"][] }) {
   const { t } = useTranslation("catalog");
   if (!assets.length) return <Empty title={t("nothing")} hint={t("nothingHint")} />;
   return (
@@ -112,7 +98,7 @@ function Assets({ assets }: { assets: Listed[] }) {
           <Link {...assetTarget(asset)}>
             <AssetLine asset={asset} />
           </Link>
-          {!!asset.columns?.length && (
+          {asset.columns.length > 0 && (
             <div className={classes.columns}>
               {asset.columns.map((column) => (
                 <Link

@@ -1,48 +1,38 @@
+import { useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
 import { LAYERS } from "@/api/assets";
 import type { Schemas } from "@/api/client";
+import { termQuery } from "@/api/queries";
 import { FacetList } from "@/components/FacetList";
 import { KindIcon, LayerTag, useLayerName } from "@/components/labels";
 
-const FACETS = ["layer", "kind", "source", "schema"] as const;
+const FACETS = [
+  "layer",
+  "source",
+  "schema",
+  "kind",
+  "tag",
+  "sensitive",
+  "owner",
+  "domain",
+  "term",
+  "table_kind",
+  "mark",
+  "label",
+] as const;
 type Facet = (typeof FACETS)[number];
-type Counts = Record<Facet, Schemas["Count"][]>;
 
-function totals(counts: Schemas["Count"][]): Schemas["Count"][] {
-  const sums = new Map<string, number>();
-  for (const { name, count } of counts) if (name) sums.set(name, (sums.get(name) ?? 0) + count);
-  return [...sums].map(([name, count]) => ({ name, count }));
-}
-
-export function countsOfCatalog(
-  { layers, kinds, sources }: Schemas["Summary"],
-  source?: string,
-): Counts {
-  const chosen = sources.filter(({ name }) => !source || name === source);
-  return {
-    layer: layers,
-    kind: kinds,
-    source: totals(
-      sources.flatMap(({ name, schemas }) => schemas.map(({ count }) => ({ name, count }))),
-    ),
-    schema: totals(chosen.flatMap(({ schemas }) => schemas)),
-  };
-}
-
-export function countsOfSearch({ facets }: Schemas["SearchResults"]): Counts {
-  const by = (facet: Facet) => totals(facets[facet] ?? []);
-  const layer = by("layer").sort((a, b) => LAYERS.indexOf(a.name) - LAYERS.indexOf(b.name));
-  return { layer, kind: by("kind"), source: by("source"), schema: by("schema") };
-}
-
-export function Facets({ counts }: { counts: Counts }) {
-  const { t } = useTranslation();
+export function Facets({ counts }: { counts: Schemas["SearchResults"]["facets"] }) {
+  const { t } = useTranslation(["common", "catalog"]);
   const layerName = useLayerName();
   const search = useSearch({ from: "/catalog" });
   const navigate = useNavigate({ from: "/catalog" });
+  const translated = (prefix: string) => (name: string) => (
+    <span>{t(`${prefix}.${name}`, { defaultValue: name })}</span>
+  );
   const labels: Partial<Record<Facet, (name: string) => ReactNode>> = {
     layer: (name) => (
       <>
@@ -53,18 +43,30 @@ export function Facets({ counts }: { counts: Counts }) {
     kind: (name) => (
       <>
         <KindIcon asset={{ kind: name as Schemas["AssetKind"] }} size={15} />
-        <span>{t(`kind.${name as Schemas["AssetKind"]}`)}</span>
+        {translated("kind")(name)}
       </>
     ),
+    sensitive: translated("catalog:form"),
+    table_kind: translated("tableKind"),
+    mark: translated("mark"),
+    term: (id) => <TermName id={id} />,
   };
-  return FACETS.map((facet) => (
-    <FacetList
-      key={facet}
-      title={t(`field.${facet}`)}
-      values={counts[facet]}
-      label={labels[facet]}
-      chosen={search[facet]}
-      onChoose={(name) => void navigate({ search: (old) => ({ ...old, [facet]: name }) })}
-    />
-  ));
+  return FACETS.map((facet) => {
+    const values = counts[facet]?.filter(({ name }) => name) ?? [];
+    if (facet === "layer") values.sort((a, b) => LAYERS.indexOf(a.name) - LAYERS.indexOf(b.name));
+    return (
+      <FacetList
+        key={facet}
+        title={t(`field.${facet}`)}
+        values={values}
+        label={labels[facet]}
+        chosen={search[facet]}
+        onChoose={(name) => void navigate({ search: (old) => ({ ...old, [facet]: name }) })}
+      />
+    );
+  });
+}
+
+function TermName({ id }: { id: string }) {
+  return <span>{useQuery(termQuery(id)).data?.name ?? id}</span>;
 }

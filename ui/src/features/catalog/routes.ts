@@ -9,7 +9,21 @@ export const catalogRoutes = [
   createRoute({
     getParentRoute: () => root,
     path: "/catalog",
-    validateSearch: params({ q: text, kind, layer: text, source: text, schema: text }),
+    validateSearch: params({
+      q: text,
+      kind,
+      layer: text,
+      source: text,
+      schema: text,
+      tag: text,
+      sensitive: text,
+      owner: text,
+      domain: text,
+      term: text,
+      table_kind: text,
+      mark: text,
+      label: text,
+    }),
     component: lazyRouteComponent(() => import("./CatalogPage"), "CatalogPage"),
   }),
 ] as const;

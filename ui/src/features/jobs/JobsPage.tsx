@@ -6,6 +6,7 @@ import { useTranslation } from "react-i18next";
 
 import { api, body, type Schemas } from "@/api/client";
 import { summaryQuery } from "@/api/queries";
+import { FilterInput } from "@/components/FilterInput";
 import { JobLink } from "@/components/labels";
 import { Section } from "@/components/Page";
 import { PagedTable, usePages } from "@/components/paging";
@@ -22,8 +23,9 @@ export function JobsPage() {
     body(api.GET("/api/v1/jobs", { params: { query: { ...filters, after } } })),
   );
   return (
-    <JobsFrame hint={t("hint")} actions={<Filters />}>
+    <JobsFrame hint={t("hint")}>
       <Obstacles project={filters.project} />
+      <Filters />
       <Section flush>
         <PagedTable
           query={query}
@@ -47,17 +49,23 @@ export function JobsPage() {
 
 function Filters() {
   const { t } = useTranslation(["jobs", "common"]);
-  const { project, status } = useSearch({ from: "/jobs" });
+  const { q, project, status } = useSearch({ from: "/jobs" });
   const navigate = useNavigate({ from: "/jobs" });
   const projects = useQuery(summaryQuery).data?.projects.map(({ name }) => name) ?? [];
   return (
     <Group gap="sm">
+      <FilterInput
+        size="sm"
+        label={t("filter")}
+        value={q}
+        onChange={(q) => void navigate({ search: { q, project, status }, replace: true })}
+      />
       <NativeSelect
         aria-label={t("project")}
         value={project ?? ""}
         data={[{ value: "", label: t("allProjects") }, ...projects]}
         onChange={(event) =>
-          void navigate({ search: { status, project: event.currentTarget.value || undefined } })
+          void navigate({ search: { q, status, project: event.currentTarget.value || undefined } })
         }
       />
       <SegmentedControl
@@ -68,7 +76,9 @@ function Filters() {
           ...STATUSES.map((value) => ({ value, label: t(`status.${value}`) })),
         ]}
         onChange={(value) =>
-          void navigate({ search: { project, status: STATUSES.find((known) => known === value) } })
+          void navigate({
+            search: { q, project, status: STATUSES.find((known) => known === value) },
+          })
         }
       />
     </Group>

@@ -70,6 +70,7 @@ export const en = {
   partitions: "{{count, number}} partitions",
   noRuns: "No run has been reported",
   noRunsHint: "Start a job with catchment run -- ./job.sh, or connect your scheduler's hook.",
+  filter: "Filter by name",
 };
 
 export const zh: Translation<typeof en> = {
@@ -142,4 +143,5 @@ export const zh: Translation<typeof en> = {
   partitions: "{{count, number}} 个分区",
   noRuns: "还没有运行记录",
   noRunsHint: "用 catchment run -- ./job.sh 启动作业，或接入调度系统的回调。",
+  filter: "按名称筛选",
 };

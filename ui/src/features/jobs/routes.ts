@@ -11,7 +11,7 @@ export const jobRoutes = [
   createRoute({
     getParentRoute: () => root,
     path: "/jobs",
-    validateSearch: params({ project: text, status: oneOf(...STATUSES) }),
+    validateSearch: params({ q: text, project: text, status: oneOf(...STATUSES) }),
     component: lazyRouteComponent(pages, "JobsPage"),
   }),
   createRoute({

@@ -12,6 +12,7 @@ import { Expression, Script } from "@/components/Sql";
 import { Empty, Loaded } from "@/components/states";
 import { useShown } from "@/components/useShown";
 
+import { EraseEdge } from "./DrawEdge";
 import { distanceOf, type Graph, type GraphEdge, type GraphNode } from "./graph";
 import classes from "./lineage.module.css";
 import { LINK_COLORS } from "./Links";
@@ -153,6 +154,7 @@ function EdgeItem({ graph, edge, current, onPick }: ItemProps) {
         {edge.change && (
           <Tag color={`var(${LINK_COLORS[edge.change]})`}>{t(`change.${edge.change}`)}</Tag>
         )}
+        <EraseEdge edge={edge} />
       </div>
       {edge.hops.map((hop, index) => (
         <button

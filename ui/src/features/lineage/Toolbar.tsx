@@ -5,6 +5,7 @@ import type { Schemas } from "@/api/client";
 import { ColumnSelect } from "@/features/asset/ColumnSelect";
 
 import { AsOf } from "./AsOf";
+import { DrawEdge } from "./DrawEdge";
 import classes from "./lineage.module.css";
 import { useActions, useView } from "./useView";
 import { depthOf, readView } from "./view";
@@ -76,6 +77,9 @@ export function Toolbar({ asset, isLoading, slot }: Props) {
           ]}
           onChange={(value) => change({ table: value === "table" || undefined })}
         />
+        {!view.asOf && (
+          <DrawEdge centre={view.column ? `${asset.name}.${view.column}` : asset.name} />
+        )}
         <div ref={slot} className={classes.slot} />
       </Group>
     </Group>

@@ -108,6 +108,16 @@ export const en = {
   reach: "All that depends on it",
   reachAtLeast: "At least this depends on it",
   tell: "Whom to tell",
+  draw: {
+    title: "Draw an edge",
+    hint: "For data that moves in a way that no job shows. Tags and impact follow it.",
+    upstream: "is fed by",
+    downstream: "feeds",
+    other: "Full name of the other end",
+    note: "How the data gets there",
+    erase: "Erase",
+    eraseWarning: "Only the drawn edge goes. What jobs show stays.",
+  },
 };
 
 export const zh: Translation<typeof en> = {
@@ -201,4 +211,14 @@ export const zh: Translation<typeof en> = {
   reach: "依赖它的全部资产",
   reachAtLeast: "至少有这些资产依赖它",
   tell: "需要通知",
+  draw: {
+    title: "手工添加血缘",
+    hint: "用于作业中看不到的数据流转。标签传播和影响分析都会沿着它进行。",
+    upstream: "的数据来自",
+    downstream: "的数据流向",
+    other: "另一端的完整名称",
+    note: "数据如何流转",
+    erase: "删除",
+    eraseWarning: "只删除手工添加的关系，作业解析出的血缘不受影响。",
+  },
 };

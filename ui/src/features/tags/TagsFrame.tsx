@@ -12,6 +12,9 @@ export function TagsFrame(props: Omit<ComponentProps<typeof Page>, "title" | "ta
       <Link to="/tags" activeOptions={{ explicitUndefined: true }} search={{ tab: undefined }}>
         {t("allTags")}
       </Link>
+      <Link to="/tags" search={{ tab: "suggestions" }}>
+        {t("suggestions")}
+      </Link>
       <Link to="/tags" search={{ tab: "rules" }}>
         {t("rules")}
       </Link>

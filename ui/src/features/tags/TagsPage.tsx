@@ -16,12 +16,14 @@ import { inTreeOrder } from "@/components/tree";
 import { useShown } from "@/components/useShown";
 
 import { Rules } from "./Rules";
+import { Suggestions } from "./Suggestions";
 import { lookOf } from "./TagChip";
 import { TagDialog } from "./TagDialog";
 import { TagsFrame } from "./TagsFrame";
 
 export function TagsPage() {
   const { tab } = useSearch({ from: "/tags" });
+  if (tab === "suggestions") return <Suggestions />;
   return tab === "rules" ? <Rules /> : <AllTags />;
 }
 

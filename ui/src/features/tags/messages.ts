@@ -76,6 +76,14 @@ export const en = {
   noRules: "No rulings",
   noRulesHint: "Click an inherited tag on a table's page, then Overrule.",
   from: "From",
+  suggestions: "Suggestions",
+  suggestionsHint: "Columns whose names or comments look sensitive, and that have no such tag.",
+  accept: "Accept",
+  dismiss: "Dismiss",
+  acceptAll: "Accept these {{count, number}}",
+  why: "Why",
+  noSuggestions: "Nothing to suggest",
+  noSuggestionsHint: "No untagged column looks like a phone, ID, IMEI, e-mail or card number.",
 };
 
 export const zh: Translation<typeof en> = {
@@ -154,4 +162,12 @@ export const zh: Translation<typeof en> = {
   noRules: "没有裁定",
   noRulesHint: "在表的页面点击继承来的标签，再点“人工裁定”。",
   from: "上游",
+  suggestions: "识别建议",
+  suggestionsHint: "名称或注释看起来涉及敏感数据、但还没有敏感标签的字段。",
+  accept: "采纳",
+  dismiss: "忽略",
+  acceptAll: "采纳这 {{count, number}} 条",
+  why: "依据",
+  noSuggestions: "没有建议",
+  noSuggestionsHint: "未打标签的字段中，没有疑似手机号、身份证号、IMEI、邮箱或银行卡号的。",
 };

@@ -9,7 +9,7 @@ export const tagRoutes = [
   createRoute({
     getParentRoute: () => root,
     path: "/tags",
-    validateSearch: params({ tab: oneOf("rules") }),
+    validateSearch: params({ tab: oneOf("suggestions", "rules") }),
     component: lazyRouteComponent(pages, "TagsPage"),
   }),
   createRoute({

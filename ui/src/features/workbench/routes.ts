@@ -3,7 +3,22 @@ import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
 import { flag, oneOf, params, text } from "@/app/params";
 import { root } from "@/app/root";
 
-export const DIALECTS = ["hive", "spark", "trino", "mysql", "postgres"] as const;
+export const DIALECTS = [
+  "hive",
+  "spark",
+  "trino",
+  "impala",
+  "flink",
+  "mysql",
+  "postgres",
+  "doris",
+  "starrocks",
+  "clickhouse",
+  "bigquery",
+  "snowflake",
+  "oracle",
+  "tsql",
+] as const;
 
 export const workbenchRoute = createRoute({
   getParentRoute: () => root,

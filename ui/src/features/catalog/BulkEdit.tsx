@@ -1,0 +1,93 @@
+import { Alert, Button, Checkbox, Group, Input, NativeSelect, Text } from "@mantine/core";
+import { useSearch } from "@tanstack/react-router";
+import { Upload } from "lucide-react";
+import { useRef, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import { api, body } from "@/api/client";
+import { useCan } from "@/api/permissions";
+import { Dialog } from "@/components/dialogs";
+import { DownloadButton } from "@/components/DownloadButton";
+import { Form } from "@/components/Form";
+
+/** Descriptions, owners and tags go out to a spreadsheet, and come back edited. */
+export function BulkEdit() {
+  const { t } = useTranslation("catalog");
+  const can = useCan();
+  const { source, schema, layer, kind } = useSearch({ from: "/catalog" });
+  const [isImporting, setImporting] = useState(false);
+  return (
+    <Group gap="xs">
+      <DownloadButton
+        label={t("export")}
+        name="catalog.csv"
+        fetchFile={() =>
+          body(
+            api.GET("/api/v1/catalog.csv", {
+              params: { query: { source, schema, layer, kind } },
+              parseAs: "blob",
+            }),
+          )
+        }
+      />
+      {can("edit") && (
+        <Button
+          variant="default"
+          fw={500}
+          leftSection={<Upload size={15} />}
+          onClick={() => setImporting(true)}
+        >
+          {t("import")}
+        </Button>
+      )}
+      {isImporting && <ImportDialog onClose={() => setImporting(false)} />}
+    </Group>
+  );
+}
+
+function ImportDialog({ onClose }: { onClose: () => void }) {
+  const { t } = useTranslation("catalog");
+  const input = useRef<HTMLInputElement>(null);
+  const [rows, setRows] = useState<number>();
+
+  async function send(value: (name: string) => string): Promise<void> {
+    const query = { encoding: value("encoding") || undefined, overwrite: !!value("overwrite") };
+    const request = api.POST("/api/v1/catalog.csv", {
+      params: { query },
+      headers: { "Content-Type": "text/csv" },
+      // The file's bytes go as they are: only the server knows their encoding.
+      body: "",
+      bodySerializer: () => input.current?.files?.[0],
+    });
+    setRows((await body(request)).rows);
+  }
+
+  return (
+    <Dialog title={t("import")} onClose={onClose}>
+      {rows === undefined ? (
+        <Form label={t("import")} submit={send} onCancel={onClose}>
+          <Text size="sm">{t("importHint")}</Text>
+          <Input
+            ref={input}
+            type="file"
+            accept=".csv,text/csv"
+            variant="unstyled"
+            aria-label={t("file")}
+            required
+          />
+          <NativeSelect
+            name="encoding"
+            label={t("encoding")}
+            data={[
+              { value: "", label: "UTF-8" },
+              { value: "gbk", label: "GBK" },
+            ]}
+          />
+          <Checkbox name="overwrite" label={t("overwrite")} />
+        </Form>
+      ) : (
+        <Alert variant="default">{t("imported", { count: rows })}</Alert>
+      )}
+    </Dialog>
+  );
+}
