@@ -1,9 +1,10 @@
 import { createRouter } from "@tanstack/react-router";
 
+import { finishSingleSignOn } from "@/api/session";
 import { Failure, Loading, NoSuchPage } from "@/components/states";
 import { accountRoutes } from "@/features/accounts/routes";
 import { assetRoutes } from "@/features/asset/routes";
-import { auditRoute } from "@/features/audit/routes";
+import { auditRoutes } from "@/features/audit/routes";
 import { catalogRoutes } from "@/features/catalog/routes";
 import { glossaryRoute } from "@/features/glossary/routes";
 import { homeRoute } from "@/features/home/routes";
@@ -15,6 +16,8 @@ import { workbenchRoute } from "@/features/workbench/routes";
 import { parseQuery, stringifyQuery } from "./params";
 import { root } from "./root";
 
+finishSingleSignOn();
+
 export const router = createRouter({
   routeTree: root.addChildren([
     homeRoute,
@@ -25,7 +28,7 @@ export const router = createRouter({
     workbenchRoute,
     ...tagRoutes,
     glossaryRoute,
-    auditRoute,
+    ...auditRoutes,
     ...accountRoutes,
   ]),
   parseSearch: parseQuery,

@@ -1,8 +1,9 @@
-import { Box, Group, Paper, PasswordInput, Text, TextInput, Title } from "@mantine/core";
+import { Box, Button, Group, Paper, PasswordInput, Text, TextInput, Title } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 
 import { api, ApiError, body } from "@/api/client";
-import { setToken } from "@/api/session";
+import { beginSingleSignOn, setToken } from "@/api/session";
 import { Preferences } from "@/app/Preferences";
 import { Form } from "@/components/Form";
 import { usePageTitle } from "@/components/Page";
@@ -14,6 +15,10 @@ const STREAMS = [40, 130, 220, 310, 400, 490, 580, 670, 760];
 export function SignIn() {
   const { t } = useTranslation("accounts");
   usePageTitle(t("signIn"));
+  const ways = useQuery({
+    queryKey: ["ways to sign in"],
+    queryFn: () => body(api.GET("/api/v1/login")),
+  }).data;
 
   async function signIn(value: (name: string) => string): Promise<void> {
     const credentials = { username: value("username").trim(), password: value("password") };
@@ -69,6 +74,11 @@ export function SignIn() {
             withAsterisk={false}
           />
         </Form>
+        {ways?.oidc && (
+          <Button variant="default" fullWidth mt="sm" onClick={beginSingleSignOn}>
+            {t("singleSignOn")}
+          </Button>
+        )}
         <Text c="dimmed" size="xs" mt="lg">
           {t("firstTime")}
         </Text>

@@ -22,6 +22,7 @@ const PURPOSES: Record<Schemas["Purpose"], string> = {
   azkaban: "Azkaban",
   dolphinscheduler: "DolphinScheduler",
   trino: "Trino",
+  trino_rules: "Trino rules",
   hive: "Hive",
   kyuubi: "Kyuubi",
 };

@@ -78,6 +78,7 @@ export const en = {
     aliasesHint:
       "What hooks call it, one a line: OpenLineage namespaces, JDBC URLs, Trino catalogs.",
   },
+  singleSignOn: "Sign in with your organisation's account",
 };
 
 export const zh: Translation<typeof en> = {
@@ -156,4 +157,5 @@ export const zh: Translation<typeof en> = {
     aliases: "别名",
     aliasesHint: "回调中对它的称呼，每行一个：OpenLineage 命名空间、JDBC URL、Trino catalog。",
   },
+  singleSignOn: "使用单位账号登录",
 };

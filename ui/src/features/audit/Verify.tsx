@@ -3,13 +3,17 @@ import { ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { api, body, type Schemas } from "@/api/client";
+import type { Schemas } from "@/api/client";
 import { CopyBlock } from "@/components/Copy";
 import { Dialog } from "@/components/dialogs";
 import { Form } from "@/components/Form";
 import { Refusal } from "@/components/states";
 
-export function Verify() {
+interface Props {
+  check: (head?: string) => Promise<Schemas["AuditVerdict"]>;
+}
+
+export function Verify({ check }: Props) {
   const { t } = useTranslation("audit");
   const [isOpen, setOpen] = useState(false);
   return (
@@ -22,20 +26,16 @@ export function Verify() {
       >
         {t("verify")}
       </Button>
-      {isOpen && <VerifyDialog onClose={() => setOpen(false)} />}
+      {isOpen && <VerifyDialog check={check} onClose={() => setOpen(false)} />}
     </>
   );
 }
 
-function VerifyDialog({ onClose }: { onClose: () => void }) {
+function VerifyDialog({ check, onClose }: Props & { onClose: () => void }) {
   const { t } = useTranslation("audit");
   const [verdict, setVerdict] = useState<Schemas["AuditVerdict"]>();
   const verify = (value: (name: string) => string) =>
-    body(
-      api.GET("/api/v1/audit/verify", {
-        params: { query: { head: value("head").trim() || undefined } },
-      }),
-    ).then(setVerdict);
+    check(value("head").trim() || undefined).then(setVerdict);
   return (
     <Dialog title={t("verify")} size="lg" onClose={onClose}>
       {!verdict && (

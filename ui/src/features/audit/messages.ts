@@ -45,6 +45,7 @@ export const en = {
       unset: "Tag taken off",
       clear: "Residual tag cleared",
       unclear: "Clearing undone",
+      dismiss: "Suggestion dismissed",
     },
     tag_rule: {
       set: "Ruling made",
@@ -58,6 +59,47 @@ export const en = {
       define: "Category defined",
       delete: "Category deleted",
     },
+    policy: {
+      create: "Policy added",
+      update: "Policy changed",
+      delete: "Policy deleted",
+    },
+    service: {
+      create: "Policy service added",
+      update: "Policy service changed",
+      delete: "Policy service deleted",
+    },
+    group: {
+      create: "Group added",
+      update: "Group changed",
+      delete: "Group deleted",
+    },
+    role: {
+      create: "Role added",
+      update: "Role changed",
+      delete: "Role deleted",
+    },
+    claim: {
+      create: "Group claim added",
+      update: "Group claim changed",
+      delete: "Group claim deleted",
+    },
+    rule: {
+      create: "Quality rule added",
+      update: "Quality rule changed",
+      delete: "Quality rule deleted",
+    },
+    connection: {
+      set: "Connection set",
+      delete: "Connection deleted",
+    },
+    webhook: {
+      set: "Webhook set",
+      delete: "Webhook deleted",
+    },
+    incident: {
+      dismiss: "Incident dismissed",
+    },
     user: { create: "User added", update: "User changed", delete: "User deleted" },
     token: { create: "Token created", revoke: "Token revoked" },
   },
@@ -66,6 +108,18 @@ export const en = {
   headHint: "Optional. Only with it can a log whose end was cut off be found.",
   whole: "All {{count, number}} events are as they were written.",
   keepHead: "Keep this head somewhere else, and give it next time.",
+  changes: "Changes",
+  decisions: "Access and sign-ins",
+  decisionsHint: "Each access decision and sign-in, with its reason.",
+  user: "User",
+  result: "Result",
+  reason: "Reason",
+  allowed: "Allowed",
+  denied: "Denied",
+  masked: "Masked",
+  filtered: "Rows filtered",
+  askedBy: "asked by {{actor}}",
+  signIn: "Sign-in",
 };
 
 export const zh: Translation<typeof en> = {
@@ -108,6 +162,7 @@ export const zh: Translation<typeof en> = {
       unset: "移除标签",
       clear: "清除残留标签",
       unclear: "撤销清除",
+      dismiss: "忽略识别建议",
     },
     tag_rule: {
       set: "人工裁定",
@@ -121,6 +176,47 @@ export const zh: Translation<typeof en> = {
       define: "定义分类",
       delete: "删除分类",
     },
+    policy: {
+      create: "新增策略",
+      update: "修改策略",
+      delete: "删除策略",
+    },
+    service: {
+      create: "新增策略服务",
+      update: "修改策略服务",
+      delete: "删除策略服务",
+    },
+    group: {
+      create: "新增用户组",
+      update: "修改用户组",
+      delete: "删除用户组",
+    },
+    role: {
+      create: "新增角色",
+      update: "修改角色",
+      delete: "删除角色",
+    },
+    claim: {
+      create: "新增身份声明",
+      update: "修改身份声明",
+      delete: "删除身份声明",
+    },
+    rule: {
+      create: "新增质量规则",
+      update: "修改质量规则",
+      delete: "删除质量规则",
+    },
+    connection: {
+      set: "设置连接",
+      delete: "删除连接",
+    },
+    webhook: {
+      set: "设置告警渠道",
+      delete: "删除告警渠道",
+    },
+    incident: {
+      dismiss: "忽略质量事件",
+    },
     user: { create: "新增用户", update: "修改用户", delete: "删除用户" },
     token: { create: "创建令牌", revoke: "吊销令牌" },
   },
@@ -129,4 +225,16 @@ export const zh: Translation<typeof en> = {
   headHint: "可选。只有提供它，才能发现日志末尾被截断。",
   whole: "全部 {{count, number}} 条事件均未被改动。",
   keepHead: "请把这个链头保存在别处，下次校验时填入。",
+  changes: "变更记录",
+  decisions: "鉴权与登录",
+  decisionsHint: "每一次鉴权和登录，以及结果的原因。",
+  user: "用户",
+  result: "结果",
+  reason: "原因",
+  allowed: "允许",
+  denied: "拒绝",
+  masked: "脱敏",
+  filtered: "行过滤",
+  askedBy: "由 {{actor}} 发起",
+  signIn: "登录",
 };

@@ -71,6 +71,7 @@ export const en = {
   noRuns: "No run has been reported",
   noRunsHint: "Start a job with catchment run -- ./job.sh, or connect your scheduler's hook.",
   filter: "Filter by name",
+  ranFor: "Ran {{date}}",
 };
 
 export const zh: Translation<typeof en> = {
@@ -144,4 +145,5 @@ export const zh: Translation<typeof en> = {
   noRuns: "还没有运行记录",
   noRunsHint: "用 catchment run -- ./job.sh 启动作业，或接入调度系统的回调。",
   filter: "按名称筛选",
+  ranFor: "已产出 {{date}}",
 };

@@ -1,6 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import type { Node, NodeProps } from "@xyflow/react";
-import { ChevronDown, ChevronUp, Layers, Minus, Plus, Workflow } from "lucide-react";
+import { ChevronDown, ChevronUp, Layers, Lock, Minus, Plus, Workflow } from "lucide-react";
 import { memo, use, useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -29,6 +29,7 @@ export type BoxData = {
 export const BoxNode = memo(function BoxNode({ data }: NodeProps<Node<BoxData>>) {
   const { box } = data;
   if (box.type === "job") return <Job box={box} />;
+  if (box.type === "dataset" && box.nodes[0]?.hidden) return <Hidden id={box.id} />;
   return box.type === "group" ? <Folded box={box} /> : <Dataset {...data} box={box} />;
 });
 
@@ -44,6 +45,21 @@ function Job({ box: { id, job } }: { box: JobBox }) {
       <Workflow size={14} />
       <span>{job.name.split("/").at(-1)}</span>
     </Link>
+  );
+}
+
+function Hidden({ id }: { id: string }) {
+  const { t } = useTranslation("lineage");
+  return (
+    <div
+      className={classes.job}
+      data-box={id}
+      tabIndex={-1}
+      style={{ borderStyle: "dashed", cursor: "auto" }}
+    >
+      <Lock size={14} />
+      <span>{t("hidden")}</span>
+    </div>
   );
 }
 

@@ -180,7 +180,8 @@ function EdgeItem({ graph, edge, current, onPick }: ItemProps) {
 }
 
 function End({ node }: { node?: GraphNode }) {
-  if (!node) return null;
+  const { t } = useTranslation("lineage");
+  if (!node || node.hidden) return <i>{t("hidden")}</i>;
   const { asset } = node;
   return (
     <span title={asset.name}>

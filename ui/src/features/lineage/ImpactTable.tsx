@@ -70,7 +70,11 @@ export function ImpactTable({ graph, centre }: { graph: Graph; centre: string })
         fields={[
           { title: t("direction"), cell: ({ side }) => t(side), width: 120 },
           { title: t("distance"), cell: ({ distance }) => distance, width: 70 },
-          { title: t("common:field.name"), cell: name, width: "42%" },
+          {
+            title: t("common:field.name"),
+            cell: (row) => (row.node.hidden ? t("hidden") : name(row)),
+            width: "42%",
+          },
           {
             title: t("common:field.layer"),
             cell: ({ node }) => <LayerTag layer={node.asset.layer} />,

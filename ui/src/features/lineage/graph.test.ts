@@ -93,3 +93,12 @@ test("a field's trace keeps the readers of that field, of what holds it, and of 
     "all",
   ]);
 });
+
+test("placeholders of two walks are not taken for each other", () => {
+  const up = walk("a", ["hidden-1 a"]);
+  const down = { ...walk("a", ["a hidden-1"]), side: "downstream" };
+  for (const { lineage } of [up, down]) lineage.nodes[1].hidden = true;
+  expect(
+    [...mergeWalks("a", [up, down]).nodes.values()].filter((node) => node.hidden),
+  ).toHaveLength(2);
+});

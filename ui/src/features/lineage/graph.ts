@@ -9,6 +9,8 @@ export type Change = "added" | "removed" | "changed";
 export interface GraphNode {
   asset: Schemas["AssetSummary"];
   tags?: Schemas["TagBadge"][];
+  /** A nameless placeholder for what a policy hides from this user. */
+  hidden?: boolean;
   /** Hops from the centre, on each side on which it was reached. */
   distance: Partial<Record<Side, number>>;
   /** The sides on which edges beyond it are not loaded. */
@@ -44,17 +46,35 @@ export function mergeWalks(centre: string, walks: Walk[]): Graph {
   const graph: Graph = { nodes: new Map(), edges: new Map(), incompleteJobs: [] };
   for (const walk of walks) {
     const base = walk.start === centre ? 0 : graph.nodes.get(walk.start)?.distance[walk.side];
-    if (base !== undefined) addWalk(graph, walk, base);
+    if (base !== undefined) addWalk(graph, withOwnPlaceholders(walk), base);
   }
   graph.incompleteJobs = distinctJobs(graph.incompleteJobs);
   return graph;
 }
 
+/** Each walk numbers its placeholders from 1, and they are not those of another walk. */
+function withOwnPlaceholders(walk: Walk): Walk {
+  const { nodes, edges } = walk.lineage;
+  const hidden = new Set(
+    nodes.filter((node) => node.hidden).flatMap(({ name, dataset }) => [name, dataset]),
+  );
+  if (!hidden.size) return walk;
+  const own = (name: string): string =>
+    hidden.has(name) ? `${walk.side} ${walk.start} ${name}` : name;
+  const lineage = {
+    ...walk.lineage,
+    nodes: nodes.map((node) => ({ ...node, name: own(node.name), dataset: own(node.dataset) })),
+    edges: edges.map((edge) => ({ ...edge, from: own(edge.from), to: own(edge.to) })),
+  };
+  return { ...walk, lineage };
+}
+
 function addWalk(graph: Graph, { side, lineage }: Walk, base: number): void {
-  for (const { depth, has_more, tags, ...asset } of lineage.nodes) {
+  for (const { depth, has_more, tags, hidden, ...asset } of lineage.nodes) {
     const node: GraphNode = graph.nodes.get(asset.name) ?? {
       asset,
       tags,
+      hidden,
       distance: {},
       more: new Set(),
     };

@@ -118,6 +118,7 @@ export const en = {
     erase: "Erase",
     eraseWarning: "Only the drawn edge goes. What jobs show stays.",
   },
+  hidden: "Hidden from you by a policy",
 };
 
 export const zh: Translation<typeof en> = {
@@ -221,4 +222,5 @@ export const zh: Translation<typeof en> = {
     erase: "删除",
     eraseWarning: "只删除手工添加的关系，作业解析出的血缘不受影响。",
   },
+  hidden: "已被策略隐藏",
 };

@@ -1,6 +1,6 @@
 // What is laid over the graph's boxes and rows: quality, sensitive tags and the last run.
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { CirclePlay, type LucideIcon } from "lucide-react";
+import { CirclePlay, CircleStop, CircleX, LoaderCircle, type LucideIcon } from "lucide-react";
 import { createContext, useMemo } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -21,13 +21,24 @@ export interface Badge {
 export type Badges = Map<string, Badge[]>;
 export const BadgesContext = createContext<Badges>(new Map());
 
+const RUN_ICONS = {
+  running: LoaderCircle,
+  succeeded: CirclePlay,
+  killed: CircleStop,
+  failed: CircleX,
+};
+
 /** Runs and checks are today's, and would mislead on a graph of the past. */
 export const offeredOverlays = ({ asOf }: View): Overlay[] => (asOf ? ["tags"] : ["tags", "runs"]);
 
 export function useBadges(scene: Scene, view: View): { badges: Badges; error: Error | null } {
   const isOn = (overlay: Overlay): boolean =>
     !!view.overlay?.includes(overlay) && offeredOverlays(view).includes(overlay);
-  const boxes = useMemo(() => scene.boxes.filter((box) => box.type === "dataset"), [scene]);
+  const boxes = useMemo(
+    () =>
+      scene.boxes.filter((box) => box.type === "dataset").filter(({ nodes }) => !nodes[0]?.hidden),
+    [scene],
+  );
   const tags = useTagBadges(boxes, isOn("tags"));
   const runs = useRunBadges(boxes, isOn("runs"));
   const badges = useMemo(() => {
@@ -68,9 +79,12 @@ function useRunBadges(boxes: DatasetBox[], isOn: boolean) {
       ((isOn && data?.runs) || []).map(({ asset, run: { state, date } }): [string, Badge] => [
         asset,
         {
-          icon: CirclePlay,
+          icon: RUN_ICONS[state],
           color: RUN_COLORS[state],
-          label: [t(`run.${state}`), date?.slice(5)].join(" ").trim(),
+          label:
+            state === "succeeded" && date
+              ? t("ranFor", { date: date.slice(5) })
+              : [t(`run.${state}`), date?.slice(5)].join(" ").trim(),
         },
       ]),
     [data, isOn, t],

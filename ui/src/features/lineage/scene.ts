@@ -197,7 +197,7 @@ function withJobs(scene: Scene): Scene {
   };
   for (const link of scene.links) {
     const [edge] = link.edges;
-    if (!edge || link.edges.length > 1 || link.fromBox === link.toBox) {
+    if (!edge?.hops.length || link.edges.length > 1 || link.fromBox === link.toBox) {
       links.set(link.id, link);
       continue;
     }

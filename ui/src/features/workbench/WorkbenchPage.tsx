@@ -72,7 +72,13 @@ export function WorkbenchPage() {
           onChange={setText}
         />
       }
-      second={<Problems analysis={analysis} onReveal={reveal} />}
+      second={
+        <Problems
+          analysis={analysis}
+          sql={isScript || isEmpty ? undefined : draft}
+          onReveal={reveal}
+        />
+      }
     />
   );
   const lineage = isEmpty ? (

@@ -18,6 +18,11 @@ export const en = {
   problems: "Problems",
   noProblems: "No problems found.",
   line: "line {{line}}",
+  access: "Access",
+  asUser: "As user",
+  byPolicy: "By the policy {{name}}",
+  unrestricted: "Allowed, with no mask and no row filter.",
+  onlySql: "Paste SQL to check its access. A shell script is not checked.",
 };
 
 export const zh: Translation<typeof en> = {
@@ -38,4 +43,9 @@ export const zh: Translation<typeof en> = {
   problems: "问题",
   noProblems: "没有发现问题。",
   line: "第 {{line}} 行",
+  access: "权限",
+  asUser: "用户",
+  byPolicy: "依据策略 {{name}}",
+  unrestricted: "允许执行，没有脱敏和行过滤。",
+  onlySql: "粘贴 SQL 即可检查权限。Shell 脚本不做权限检查。",
 };

@@ -30,6 +30,9 @@ export const workbenchRoute = createRoute({
     /** The column whose path alone is drawn. */
     focus: text,
     rows: flag,
+    tab: oneOf("access"),
+    /** Whose access is checked. */
+    user: text,
   }),
   component: lazyRouteComponent(() => import("./WorkbenchPage"), "WorkbenchPage"),
 });
