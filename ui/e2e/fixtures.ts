@@ -1,5 +1,5 @@
 import { test as base, expect } from "@playwright/test";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -18,8 +18,8 @@ export interface Server {
   /** Submits SQL as a job. */
   submit: (name: string, sql: string) => Promise<void>;
   /** Calls a path under `/api/v1/`. */
-  send: (method: string, path: string, body: unknown) => Promise<unknown>;
-  stop: () => Promise<void>;
+  send: (method: string, path: string, body?: unknown) => Promise<unknown>;
+  stop: (options?: { keepData: boolean }) => Promise<void>;
 }
 
 async function send(method: string, url: string, body: unknown, token?: string) {
@@ -42,11 +42,25 @@ function serveBundle(outDir: string, api: string) {
   });
 }
 
-async function start(command: "demo" | "serve"): Promise<Server> {
-  const data = mkdtempSync(join(tmpdir(), "catchment-e2e-"));
+const newFolder = (): string => mkdtempSync(join(tmpdir(), "catchment-e2e-"));
+
+/** The demo as it would be if it had been loaded some days ago, and restarted today. */
+export async function agedDemo(days: number): Promise<Server> {
+  const library = execFileSync("faketime", ["-m", "now", "printenv", "LD_PRELOAD"]);
+  const clock = {
+    LD_PRELOAD: String(library).trim(),
+    FAKETIME: `-${days}d`,
+    FAKETIME_DONT_FAKE_MONOTONIC: "1",
+  };
+  const data = newFolder();
+  await (await start("demo", data, clock)).stop({ keepData: true });
+  return start("serve", data);
+}
+
+async function start(command: "demo" | "serve", data = newFolder(), env = {}): Promise<Server> {
   const listen = process.env.CATCHMENT_E2E_LISTEN ?? "127.0.0.1:0";
   const child = spawn(BINARY, [command, "--data", data, "--listen", listen], {
-    env: { ...process.env, CATCHMENT_ADMIN_PASSWORD: PASSWORD, CATCHMENT_LOG: "warn" },
+    env: { ...process.env, ...env, CATCHMENT_ADMIN_PASSWORD: PASSWORD, CATCHMENT_LOG: "warn" },
     stdio: ["ignore", "pipe", "inherit"],
   });
   const api = await new Promise<string>((resolve, reject) => {
@@ -70,11 +84,11 @@ async function start(command: "demo" | "serve"): Promise<Server> {
     submit: (name, sql) =>
       send("POST", `${url}/api/v1/jobs`, { project: "tests", name, sql }, token),
     send: (method, path, body) => send(method, `${url}/api/v1/${path}`, body, token),
-    async stop() {
+    async stop(options) {
       if (bundle) await bundle.close();
       child.kill();
       await once(child, "exit");
-      rmSync(data, { recursive: true });
+      if (!options?.keepData) rmSync(data, { recursive: true });
     },
   };
 }

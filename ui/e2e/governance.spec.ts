@@ -76,3 +76,21 @@ test("adds a term to the glossary and binds a column to it", async ({ page, serv
   await page.getByRole("link", { name: "全职人数" }).click();
   await expect(page.getByRole("dialog")).toContainText("hr.staff.fte");
 });
+
+test("edits the catalog in a spreadsheet, and shows a schema's history", async ({
+  page,
+  server,
+}) => {
+  await server.submit("leave.sql", "create table hr.leave (days int);");
+  await server.submit("leave.sql", "create table hr.leave (days bigint, reason string);");
+  await page.goto("/catalog");
+  await page.getByRole("button", { name: "Import CSV" }).click();
+  const buffer = Buffer.from("asset,description\r\nhr.leave,请假记录\r\n");
+  await page.getByLabel("File").setInputFiles({ name: "edits.csv", mimeType: "text/csv", buffer });
+  await page.getByRole("dialog").getByRole("button", { name: "Import CSV" }).click();
+  await expect(page.getByText("1 row was imported.")).toBeVisible();
+
+  await page.goto("/assets/hr.leave/history");
+  await expect(page.getByText("请假记录")).toBeVisible();
+  await expect(page.getByText("int → bigint")).toBeVisible();
+});

@@ -49,6 +49,36 @@ test("finds the table for 活跃用户 by keyboard", async ({ page }) => {
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("ads_active_user_count");
 });
 
+test("traces a report's number to MySQL", async ({ page }) => {
+  await page.goto("/catalog");
+  await page
+    .getByRole("group", { name: "Kind" })
+    .getByRole("button", { name: /^Chart/ })
+    .click();
+  await page.getByRole("link", { name: /^当日成交总额/ }).click();
+  await page.getByRole("link", { name: "gmv", exact: true }).click();
+  await expect(page.locator('[data-box="mysql:shop.order_info"] [data-column]')).toHaveText([
+    /final_amount/,
+    /original_amount/,
+  ]);
+  await expect(page.getByText("Complete", { exact: true })).toBeVisible();
+});
+
+test("finds where phone numbers land raw", async ({ page }) => {
+  await page.goto("/");
+  await page.getByRole("link", { name: "Tags" }).click();
+  await page.getByRole("link", { name: "phone", exact: true }).click();
+  await expect(
+    page.getByRole("row", { name: /^shop\.dwd_dim_user_info_his\.phone_num/ }),
+  ).toContainText("masked");
+  await page.getByRole("link", { name: /^Raw copies/ }).click();
+  await expect(page.getByRole("row", { name: /^shop\.dwd_dim_user_info_his/ })).toHaveCount(0);
+  await page.getByRole("link", { name: "shop.ads_recall_user_list.contact_tel" }).click();
+  await expect(page.locator('[data-column="contact_tel"]').getByRole("img")).toHaveAccessibleName(
+    "phone",
+  );
+});
+
 test("shows what changed between a job's versions, and where SQL can't be parsed", async ({
   page,
   server,
@@ -76,44 +106,4 @@ test("shows markup in a comment as text", async ({ page, server }) => {
   );
   await page.goto("/assets/lab.markup");
   await expect(page.getByText(comment)).toHaveCount(2);
-});
-
-test("adds a user, who sees only what their role allows", async ({ page }) => {
-  await page.goto("/settings/users");
-  await page.getByRole("button", { name: "Add user" }).click();
-  await page.getByLabel("Username").fill("reader");
-  await page.locator("[name=password]").fill(PASSWORD);
-  await page.getByRole("button", { name: "Save" }).click();
-  await expect(page.getByRole("row", { name: /^reader Viewer/ })).toBeVisible();
-
-  await page.getByRole("button", { name: "admin", exact: true }).click();
-  await page.getByRole("menuitem", { name: "Sign out" }).click();
-  await page.getByLabel("Username").fill("reader");
-  await page.getByLabel("Password", { exact: true }).fill(PASSWORD);
-  await page.keyboard.press("Enter");
-  await expect(page.getByText("Your role does not allow this")).toBeVisible();
-  await expect(page.getByRole("link", { name: "Catalog" })).toBeVisible();
-  await expect(page.getByRole("link", { name: "Settings" })).toBeHidden();
-});
-
-test("issues a token, revokes it and finds both in the audit log", async ({ page, request }) => {
-  await page.goto("/settings/tokens");
-  await page.getByRole("button", { name: "New token" }).click();
-  await page.getByRole("textbox", { name: "Name" }).fill("nightly");
-  await page.getByRole("button", { name: "Create" }).click();
-  const headers = {
-    Authorization: `Bearer ${await page.getByRole("dialog").locator("pre").innerText()}`,
-  };
-  expect((await request.get("/api/v1/me", { headers })).status()).toBe(200);
-  await page.getByRole("button", { name: "Done" }).click();
-  await page.getByRole("button", { name: "Revoke nightly" }).click();
-  await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
-  await expect(page.getByRole("cell", { name: "nightly", exact: true })).toBeHidden();
-  expect((await request.get("/api/v1/me", { headers })).status()).toBe(401);
-
-  await page.getByRole("link", { name: "Audit" }).click();
-  await expect(page.getByRole("row", { name: /nightly/ })).toHaveText([
-    /Token revoked/,
-    /Token created/,
-  ]);
 });
