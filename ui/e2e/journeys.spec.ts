@@ -64,9 +64,14 @@ test("traces a report's number to MySQL", async ({ page }) => {
   await expect(page.getByText("Complete", { exact: true })).toBeVisible();
 });
 
-test("finds where phone numbers land raw", async ({ page }) => {
+test("finds where phone numbers land raw", async ({ page, server }) => {
   await page.goto("/");
   await page.getByRole("link", { name: "Tags" }).click();
+  await page.getByRole("link", { name: "Suggestions" }).click();
+  const untagged = "mysql:shop.order_info.consignee_tel";
+  await page.getByRole("button", { name: `Accept ${untagged}` }).click();
+  await expect(page.getByRole("link", { name: untagged })).toBeHidden();
+  await page.getByRole("link", { name: "All tags" }).click();
   await page.getByRole("link", { name: "phone", exact: true }).click();
   await expect(
     page.getByRole("row", { name: /^shop\.dwd_dim_user_info_his\.phone_num/ }),
@@ -77,6 +82,8 @@ test("finds where phone numbers land raw", async ({ page }) => {
   await expect(page.locator('[data-column="contact_tel"]').getByRole("img")).toHaveAccessibleName(
     "phone",
   );
+  // Other tests share this demo.
+  await server.send("DELETE", `assets/${untagged}/tags/phone`);
 });
 
 test("shows what changed between a job's versions, and where SQL can't be parsed", async ({

@@ -14,11 +14,13 @@ import { Form } from "@/components/Form";
 export function BulkEdit() {
   const { t } = useTranslation("catalog");
   const can = useCan();
-  const { source, schema, layer, kind } = useSearch({ from: "/catalog" });
+  const { source, schema, layer, kind, ...others } = useSearch({ from: "/catalog" });
   const [isImporting, setImporting] = useState(false);
   return (
     <Group gap="xs">
+      {/* The export knows only these four filters, and must hold what the page lists. */}
       <DownloadButton
+        disabled={Object.values(others).some(Boolean)}
         label={t("export")}
         name="catalog.csv"
         fetchFile={() =>
