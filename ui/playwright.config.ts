@@ -13,6 +13,7 @@ export default defineConfig({
   projects: [
     { name: "e2e", testDir: "e2e", testMatch: "*.spec.ts" },
     { name: "bench", testDir: "e2e", testMatch: "*.bench.ts" },
+    { name: "images", testDir: "e2e", testMatch: "images.ts" },
   ],
   workers: 1,
   forbidOnly: true,
