@@ -3,13 +3,14 @@ import { useDebouncedValue, useOs } from "@mantine/hooks";
 import { Spotlight, spotlight } from "@mantine/spotlight";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { Search } from "lucide-react";
+import { Search, Workflow } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Schemas } from "@/api/client";
+import { api, body, type Schemas } from "@/api/client";
 import { searchQuery } from "@/api/queries";
 import { assetTarget } from "@/components/labels";
+import { Marked } from "@/components/Marked";
 import { Refusal } from "@/components/states";
 
 import { AssetLine, ColumnLine } from "./AssetLine";
@@ -19,13 +20,21 @@ import classes from "./catalog.module.css";
 const FOCUSABLE: object = { viewportProps: { tabIndex: 0 } };
 
 export function QuickSearch() {
-  const { t } = useTranslation("catalog");
+  const { t } = useTranslation(["catalog", "common"]);
   const isMac = useOs() === "macos";
   const navigate = useNavigate();
   const [typed, setTyped] = useState("");
   const [q] = useDebouncedValue(typed.trim(), 80);
   const query = useQuery({ ...searchQuery({ q, limit: 6 }), placeholderData: keepPreviousData });
   const hits = (q && query.data?.hits) || [];
+  const named = useQuery({
+    queryKey: ["jobs named", q],
+    queryFn: ({ signal }) =>
+      body(api.GET("/api/v1/jobs", { params: { query: { q, limit: 3 } }, signal })),
+    placeholderData: keepPreviousData,
+    enabled: q !== "",
+  });
+  const jobs = (q && named.data?.jobs) || [];
   const isSettled = q === typed.trim() && !query.isFetching;
   const seeAll = (): void => void navigate({ to: "/catalog", search: { q: typed.trim() } });
 
@@ -63,7 +72,27 @@ export function QuickSearch() {
             {hits.map((hit) => (
               <Hit key={hit.name} hit={hit} />
             ))}
-            {isSettled && !query.error && !hits.length && (
+            {jobs.map(({ project, name }) => (
+              <Spotlight.Action
+                key={`${project}/${name}`}
+                className={classes.action}
+                onClick={() =>
+                  void navigate({ to: "/jobs/$project/$name", params: { project, name } })
+                }
+              >
+                <div className={classes.line}>
+                  <Workflow size={18} />
+                  <div className={classes.text}>
+                    <div>
+                      <Marked text={name} typed={q} />{" "}
+                      <span className={classes.minor}>{project}</span>
+                    </div>
+                  </div>
+                  <span className={classes.kind}>{t("common:field.job")}</span>
+                </div>
+              </Spotlight.Action>
+            ))}
+            {isSettled && !query.error && !hits.length && !jobs.length && (
               <Spotlight.Empty>{t("nothing")}</Spotlight.Empty>
             )}
             <Refusal error={query.error} />
