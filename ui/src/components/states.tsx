@@ -5,6 +5,8 @@ import { useTranslation } from "react-i18next";
 
 import { ApiError } from "@/api/client";
 
+import { Sentence } from "./Sentence";
+
 export function Loading() {
   const { t } = useTranslation();
   return (
@@ -51,7 +53,7 @@ export function Failure({ error, retry }: { error: unknown; retry?: () => void }
     return <Empty icon={Lock} title={t("error.forbidden")} hint={t("error.askAdmin")} />;
   }
   if (error instanceof ApiError && error.status === 404) {
-    return <Empty title={t("error.notFound")} hint={error.message} />;
+    return <Empty title={t("error.notFound")} hint={<Sentence text={error.message} />} />;
   }
   return (
     <div role="alert">
@@ -81,7 +83,7 @@ function Reason({ error }: { error: unknown }) {
   const { t } = useTranslation();
   // fetch fails with a TypeError when there is no reply.
   if (error instanceof TypeError) return t("error.unreachable");
-  return error instanceof Error ? error.message : String(error);
+  return <Sentence text={error instanceof Error ? error.message : String(error)} />;
 }
 
 interface LoadedProps<Data> {

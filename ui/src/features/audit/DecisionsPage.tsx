@@ -7,6 +7,7 @@ import { endOfDay, startOfDay } from "@/app/params";
 import { Tag, Time } from "@/components/labels";
 import { Section } from "@/components/Page";
 import { PagedTable, usePages } from "@/components/paging";
+import { Sentence } from "@/components/Sentence";
 import { Empty } from "@/components/states";
 import { UrlInput } from "@/components/UrlInput";
 
@@ -79,7 +80,7 @@ export function DecisionsPage() {
               width: "26%",
             },
             { title: t("result"), cell: result },
-            { title: t("reason"), cell: ({ reason }) => reason, width: "28%" },
+            { title: t("reason"), cell: ({ reason }) => <Sentence text={reason} />, width: "28%" },
           ]}
           empty={!query.hasNextPage && <Empty title={t("nothing")} hint={t("nothingHint")} />}
         />

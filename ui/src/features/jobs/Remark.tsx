@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "@/api/client";
 import { Tag } from "@/components/labels";
+import { Sentence } from "@/components/Sentence";
 
 import classes from "./jobs.module.css";
 
@@ -41,7 +42,7 @@ export function Remark({ remark, children }: Props) {
         {children}
       </Group>
       <Text my={4} size="sm" style={{ overflowWrap: "anywhere" }}>
-        {remark.message}
+        <Sentence text={remark.message} />
       </Text>
       {remark.excerpt && <Excerpt {...remark} />}
       {isFinding && (

@@ -6,6 +6,7 @@ import { useTranslation } from "react-i18next";
 
 import { api, body, type Schemas } from "@/api/client";
 import { FilterInput } from "@/components/FilterInput";
+import { groupBy } from "@/components/groupBy";
 import { assetTarget, JobLinks, KindIcon, LayerTag, Owners, Tag } from "@/components/labels";
 import { matches } from "@/components/matches";
 import { DataTable } from "@/components/Page";
@@ -98,17 +99,22 @@ export function ImpactTable({ graph, centre }: { graph: Graph; centre: string })
 }
 
 /** All that would break, to any depth and through row edges too. */
-function Reach({ impact: { by_kind, by_owner, complete } }: { impact: Schemas["Impact"] }) {
+function Reach({
+  impact: { dependents, next, by_owner, complete },
+}: {
+  impact: Schemas["Impact"];
+}) {
+  const datasets = new Map(dependents.map(({ dataset, dataset_kind }) => [dataset, dataset_kind]));
   const { t } = useTranslation(["lineage", "common"]);
   const owners = by_owner.flatMap(({ name }) => name || []);
   return (
     <Group gap={6} fz="xs">
       <Text inherit c="dimmed">
-        {t(complete ? "reach" : "reachAtLeast")}
+        {t(complete && !next ? "reach" : "reachAtLeast")}
       </Text>
-      {by_kind.map(({ name, count }) => (
-        <Tag key={name} color="var(--accent)">
-          {t(`common:kind.${name as Schemas["AssetKind"]}`)} {t("common:number", { count })}
+      {[...groupBy(datasets.values(), (kind) => kind)].map(([kind, { length: count }]) => (
+        <Tag key={kind} color="var(--accent)">
+          {t(`common:kind.${kind}`)} {t("common:number", { count })}
         </Tag>
       ))}
       {owners.length > 0 && (

@@ -9,6 +9,7 @@ import { Empty } from "@/components/states";
 import { StatusTag } from "@/features/jobs/StatusTag";
 import { around, isRowEdge, mergeWalks, type Graph } from "@/features/lineage/graph";
 import classes from "@/features/lineage/lineage.module.css";
+import { BadgesContext, useBadges } from "@/features/lineage/overlays";
 import { wholeScene } from "@/features/lineage/scene";
 import { SceneCanvas } from "@/features/lineage/SceneCanvas";
 import { ActionsContext, ViewContext, type Actions } from "@/features/lineage/useView";
@@ -57,6 +58,7 @@ export function DraftGraph({ analysis, onReveal }: Props) {
     const centre = last?.asset.dataset ?? [...graph.nodes.keys()][0] ?? "";
     return focus ? wholeScene(around(graph, focus), focus) : wholeScene(graph, centre);
   }, [graph, focus]);
+  const { badges } = useBadges(scene, { overlay: ["tags"] });
   const [link, setLink] = useState<string>();
   const hops = graph.edges.get(link ?? "")?.hops ?? [];
   const setFocus = (focus?: string): void =>
@@ -107,7 +109,9 @@ export function DraftGraph({ analysis, onReveal }: Props) {
           />
         </div>
         <div className={classes.stage}>
-          <SceneCanvas scene={scene} />
+          <BadgesContext value={badges}>
+            <SceneCanvas scene={scene} />
+          </BadgesContext>
         </div>
         {hops
           .slice(0, 3)

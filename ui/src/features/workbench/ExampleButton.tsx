@@ -4,12 +4,12 @@ import { useTranslation } from "react-i18next";
 /** It defines its own tables, so it works in any catalog. */
 const EXAMPLE = `create table example.orders (
     user_id bigint, amount decimal(16, 2)
-) partitioned by (dt string);
+) comment 'An order' partitioned by (dt string);
 create table example.users (
     id bigint, city string, level string
-);
+) comment 'A user';
 
-create table example.city_sales as
+create table example.city_sales comment 'A city' as
 select
     u.city,
     count(distinct o.user_id) as buyers,
