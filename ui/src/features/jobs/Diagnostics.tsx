@@ -25,7 +25,7 @@ export function Diagnostics({ job, revision }: Props) {
   });
   const findings = (revision === undefined && worklist.data?.findings) || [];
   const [shown, more] = useShown(job.diagnostics, 100);
-  const remarks = (all: (Schemas["Diagnostic"] | Schemas["Finding"])[]) =>
+  const remarks = (all: (Schemas["Diagnostic"] | Schemas["LintFinding"])[]) =>
     all.map((remark, index) => (
       <Remark key={index} remark={remark}>
         <PlaceLink job={job} place={remark.place} revision={revision} />

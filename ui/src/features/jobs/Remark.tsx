@@ -19,7 +19,7 @@ const COLORS = {
 };
 
 interface Props {
-  remark: Schemas["Diagnostic"] | Schemas["Finding"];
+  remark: Schemas["Diagnostic"] | Schemas["LintFinding"];
   /** Its place, as a link or a button, and whatever else follows its title. */
   children: ReactNode;
 }
@@ -37,7 +37,9 @@ export function Remark({ remark, children }: Props) {
           <Tag color={COLORS[remark.severity]}>{t(`severity.${remark.severity}`)}</Tag>
         )}
         <Text fw={600}>
-          {isFinding ? t(`review:rule.${remark.rule}`) : t(`cause.${remark.cause}`)}
+          {isFinding
+            ? t(`review:rule.${remark.rule}`, { defaultValue: remark.rule })
+            : t(`cause.${remark.cause}`)}
         </Text>
         {children}
       </Group>
@@ -47,7 +49,7 @@ export function Remark({ remark, children }: Props) {
       {remark.excerpt && <Excerpt {...remark} />}
       {isFinding && (
         <Text mt={4} size="sm" c="dimmed">
-          {t(`review:remedy.${remark.rule}`, { remedy: remark.remedy })}
+          {t(`review:remedy.${remark.rule}`, { defaultValue: remark.remedy })}
         </Text>
       )}
     </div>

@@ -13,7 +13,7 @@ import { JobsFrame } from "@/features/jobs/JobsFrame";
 import { Remark } from "@/features/jobs/Remark";
 
 const from = "/jobs/worklist";
-type Finding = Schemas["Finding"];
+type Finding = Schemas["LintFinding"];
 
 export function WorklistPage() {
   const { t } = useTranslation(["review", "common"]);
@@ -21,7 +21,9 @@ export function WorklistPage() {
   const navigate = useNavigate({ from });
   const query = usePages<Schemas["Worklist"]>(["worklist", filters], (offset) =>
     body(
-      api.GET("/api/v1/lint/findings", { params: { query: { ...filters, offset, limit: 30 } } }),
+      api.GET("/api/v1/lint/findings", {
+        params: { query: { ...filters, rule: filters.rule as Finding["rule"], offset, limit: 30 } },
+      }),
     ),
   );
   const first = query.data?.pages[0];
@@ -48,7 +50,7 @@ export function WorklistPage() {
       <FacetList
         title={t("rules")}
         values={first.by_rule}
-        label={(name) => <span>{t(`rule.${name as Finding["rule"]}`)}</span>}
+        label={(name) => <span>{t(`rule.${name}`, { defaultValue: name })}</span>}
         chosen={filters.rule}
         onChoose={(rule) => narrow({ rule })}
       />

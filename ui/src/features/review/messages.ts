@@ -36,29 +36,6 @@ export const en = {
     "sort-without-limit": "ORDER BY with no LIMIT",
     "join-without-condition": "Join with no condition",
   },
-  // In English, a remedy is the server's own words.
-  remedy: {
-    "unknown-column": "{{remedy}}",
-    "column-count": "{{remedy}}",
-    "shuffled-columns": "{{remedy}}",
-    "swapped-union": "{{remedy}}",
-    "outer-join-undone": "{{remedy}}",
-    "double-overwrite": "{{remedy}}",
-    "missing-dependency": "{{remedy}}",
-    "cross-flow-read": "{{remedy}}",
-    "needless-dependency": "{{remedy}}",
-    "layer-direction": "{{remedy}}",
-    "layer-skipped": "{{remedy}}",
-    "table-name": "{{remedy}}",
-    "no-comment": "{{remedy}}",
-    "no-owner": "{{remedy}}",
-    "repeated-json-parsing": "{{remedy}}",
-    "no-partition-filter": "{{remedy}}",
-    "needless-outer-join": "{{remedy}}",
-    "wide-star": "{{remedy}}",
-    "sort-without-limit": "{{remedy}}",
-    "join-without-condition": "{{remedy}}",
-  },
   clean: "Nothing to mend",
   cleanHint: "Lint finds nothing here. Findings appear as jobs arrive.",
   unused: "Unused",
@@ -81,7 +58,8 @@ export const en = {
   allLayers: "All layers",
 };
 
-export const zh: Translation<typeof en> = {
+/** In English, a remedy is the server's own words. */
+export const zh: Translation<typeof en> & { remedy: Translation<typeof en.rule> } = {
   worklist: "待办问题",
   worklistHint: "按负责人列出的错误、调度问题、分层违规和调优建议。",
   findings: "问题",

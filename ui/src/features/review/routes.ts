@@ -3,11 +3,7 @@ import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
 import { flag, oneOf, params, text, whole } from "@/app/params";
 import { root } from "@/app/root";
 
-import { en } from "./messages";
-
 const pages = () => import("./review");
-const keyOf = <Messages extends object>(messages: Messages) =>
-  oneOf(...(Object.keys(messages) as (keyof Messages & string)[]));
 
 export const reviewRoutes = [
   createRoute({
@@ -16,8 +12,8 @@ export const reviewRoutes = [
     validateSearch: params({
       owner: text,
       unowned: flag,
-      category: keyOf(en.category),
-      rule: keyOf(en.rule),
+      category: oneOf("mistake", "schedule", "structure", "tuning"),
+      rule: text,
     }),
     component: lazyRouteComponent(pages, "WorklistPage"),
   }),

@@ -17,11 +17,11 @@ const from = "/workbench";
 type Analysis = Schemas["DraftAnalysis"];
 
 /** Lint repeats two of the diagnostics as findings. */
-export function remarksOf(analysis?: Analysis): (Schemas["Diagnostic"] | Schemas["Finding"])[] {
+export function remarksOf(analysis?: Analysis): (Schemas["Diagnostic"] | Schemas["LintFinding"])[] {
   const { diagnostics = [], findings = [] } = analysis ?? {};
   return [
     ...diagnostics,
-    ...findings.filter(({ rule }) => rule !== "unknown-column" && rule !== "column-count"),
+    ...findings.filter(({ rule }) => !["unknown-column", "column-count"].includes(rule)),
   ];
 }
 
