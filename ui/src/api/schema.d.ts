@@ -4,6 +4,142 @@
  */
 
 export interface paths {
+    "/api/v1/access/batch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Decides many accesses, and logs the decisions. */
+        post: operations["check_access_batch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/access/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Decides one access, and logs the decision. */
+        post: operations["check_access"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/access/exposure": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Where sensitive data arrives raw, and who can read it there though not at its origin. */
+        get: operations["exposure_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/access/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Which users and jobs a change of policies would cut off. It changes nothing. */
+        post: operations["preview_policies"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/access/readers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Who can read a column, and each of its copies. */
+        get: operations["list_readers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/access/statement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Decides all that some SQL reads and writes, and can rewrite it with masks and row filters. */
+        post: operations["check_statement"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/access/trino-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The rules for Trino's file-based access control. It takes a `trino_rules` token as `?token=`. */
+        get: operations["trino_rules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyze": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Analyses and lints SQL or a script against the catalog. Nothing is stored. */
+        post: operations["analyze_draft"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/assets": {
         parameters: {
             query?: never;
@@ -37,6 +173,23 @@ export interface paths {
         head?: never;
         /** Edits what people have written about a dataset or column. A clash with another edit is a 409. */
         patch: operations["edit_asset"];
+        trace?: never;
+    };
+    "/api/v1/assets/{name}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Each change of a dataset's name and columns. */
+        get: operations["schema_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/assets/{name}/statistics": {
@@ -110,6 +263,75 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/audit/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** All the events that match, the latest first, as a file. `limit` is ignored. */
+        get: operations["export_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/audit/verify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Checks the hash chain from its first event to its last. */
+        get: operations["verify_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Datasets and columns with what people have written about them, to edit in a spreadsheet. */
+        get: operations["export_catalog"];
+        put?: never;
+        /** Makes all the edits of a file in one revision, or none of them. */
+        post: operations["import_catalog"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/claims/{user}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Forgets the groups that the OIDC provider gave a user, and refuses its sessions until it signs in. */
+        delete: operations["delete_claim"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/coverage": {
         parameters: {
             query?: never;
@@ -122,6 +344,109 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists access decisions and sign-ins. */
+        get: operations["list_decisions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/decisions/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** All the decisions and sign-ins that match, the latest first, as a file. `limit` is ignored. */
+        get: operations["export_decisions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/decisions/verify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Checks the hash chain of the decision log. */
+        get: operations["verify_decisions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/delay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** For a late table, the first run upstream that failed or still runs. */
+        get: operations["delay"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** How schemas, lineage and tags differ between two moments. */
+        get: operations["get_difference"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/edges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Draws an edge that no job shows. It becomes a job of the project `drawn`. */
+        put: operations["draw_edge"];
+        post?: never;
+        /** Erases a drawn edge. */
+        delete: operations["erase_edge"];
         options?: never;
         head?: never;
         patch?: never;
@@ -176,6 +501,41 @@ export interface paths {
         post?: never;
         /** Deletes a term that nothing uses. */
         delete: operations["delete_term"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/groups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists the groups that policies can name. */
+        get: operations["list_groups"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/groups/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Sets a group's users. */
+        put: operations["put_group"];
+        post?: never;
+        /** Removes a group. */
+        delete: operations["delete_group"];
         options?: never;
         head?: never;
         patch?: never;
@@ -266,6 +626,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/impact": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** All that depends on a dataset or column, by depth, kind and owner, with the paths. */
+        get: operations["impact"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/impact.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The same, all of it, as a spreadsheet. */
+        get: operations["impact_csv"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/jobs": {
         parameters: {
             query?: never;
@@ -322,6 +716,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/joins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The tables that jobs join to one, and on which keys. */
+        get: operations["joins"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/lineage": {
         parameters: {
             query?: never;
@@ -357,6 +768,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/lint/findings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What lint finds in the stored jobs, with the owners of the tables concerned. */
+        get: operations["worklist"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lint/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every lint rule. */
+        get: operations["lint_rules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/login": {
         parameters: {
             query?: never;
@@ -364,10 +809,45 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** The ways to sign in, beside a password. */
+        get: operations["sign_in_ways"];
         put?: never;
         /** Signs in. */
         post: operations["login"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/login/oidc": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Sends a browser to the OIDC provider. */
+        get: operations["begin_oidc"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/login/oidc/callback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Where the provider sends the browser back to. It goes on to the explorer, with `#token=`. */
+        get: operations["finish_oidc"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -403,6 +883,164 @@ export interface paths {
         put: operations["change_password"];
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/paths": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The ways in which one asset is made from another. */
+        get: operations["paths_between"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists policies, today's or those of an earlier moment. */
+        get: operations["list_policies"];
+        put?: never;
+        /** Adds a policy. One with any part that can't be evaluated is refused. */
+        post: operations["create_policy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policies/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** How policies, services, roles and groups differ between two moments. */
+        get: operations["policy_changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policies/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Loads Ranger's export of policies or of roles, in one revision. */
+        post: operations["import_policies"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policies/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One policy. */
+        get: operations["get_policy"];
+        /** Replaces a policy. It is a conflict if `version` is given and is no longer the policy's. */
+        put: operations["update_policy"];
+        post?: never;
+        /** Removes a policy. */
+        delete: operations["delete_policy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policy-services": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists the services that policies belong to. */
+        get: operations["list_policy_services"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policy-services/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Makes or changes a service. */
+        put: operations["put_policy_service"];
+        post?: never;
+        /** Removes a service, with its policies. */
+        delete: operations["delete_policy_service"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/roles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists the roles that policies can name. */
+        get: operations["list_roles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/roles/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Sets a role's users, groups and roles. */
+        put: operations["put_role"];
+        post?: never;
+        /** Removes a role that no policy or role names. */
+        delete: operations["delete_role"];
         options?: never;
         head?: never;
         patch?: never;
@@ -523,6 +1161,24 @@ export interface paths {
         put?: never;
         /** Reads a source's catalog now. If that fails, nothing is removed, and the reply is 503. */
         post: operations["sync_source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Columns that look sensitive by name or comment, and have no sensitive tag. */
+        get: operations["list_suggestions"];
+        put?: never;
+        /** Accepts and dismisses suggestions. */
+        post: operations["judge_suggestions"];
         delete?: never;
         options?: never;
         head?: never;
@@ -670,6 +1326,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/unused": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The tables and columns that nothing has read for some days. */
+        get: operations["unused"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/url-tokens": {
         parameters: {
             query?: never;
@@ -794,10 +1467,77 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AccessBatch: {
+            /** @description At most 10,000. */
+            questions: components["schemas"]["AccessQuestion"][];
+        };
+        AccessDecision: {
+            access: string;
+            allowed: boolean;
+            asset: string;
+            mask?: components["schemas"]["AppliedMask"] | null;
+            policy?: components["schemas"]["PolicyName"] | null;
+            /** @description A sentence. */
+            reason: string;
+            row_filter?: components["schemas"]["AppliedFilter"] | null;
+            /** @description The tag through which the policy applies. */
+            tag?: string | null;
+        };
+        AccessDecisions: {
+            /** @description In the order of the questions. */
+            decisions: components["schemas"]["AccessDecision"][];
+        };
+        AccessQuestion: {
+            /** @description `select` unless given, or `read` for a path. `_any` asks for anything there or below. */
+            access?: string | null;
+            /** @description A schema, table, column or path. It need not be in the catalog. */
+            asset: string;
+            /** @description Groups that the user has beside those known here. */
+            groups?: string[];
+            /** @description The caller unless given. Admins, stewards and auditors may ask about others. */
+            user?: string | null;
+        };
+        /** @description A role in the JSON of Apache Ranger. */
+        AccessRole: {
+            /** @default  */
+            description?: string;
+            /** @default [] */
+            groups?: components["schemas"]["RoleMember"][];
+            /**
+             * Format: int64
+             * @description Given by the server.
+             * @default 0
+             */
+            id?: number;
+            /** @default  */
+            name?: string;
+            /**
+             * @description Their members hold this role too.
+             * @default []
+             */
+            roles?: components["schemas"]["RoleMember"][];
+            /** @default [] */
+            users?: components["schemas"]["RoleMember"][];
+        };
         /** @description A user, or an API token as `token:NAME`. */
         Account: {
             name: string;
             role: components["schemas"]["Role"];
+        };
+        AppliedFilter: {
+            /** @description The table. */
+            asset: string;
+            expression: string;
+            policy: components["schemas"]["PolicyName"];
+        };
+        AppliedMask: {
+            /** @description The column. */
+            asset: string;
+            /** @description The SQL of a `CUSTOM` mask, with `{col}` for the column. */
+            expression?: string | null;
+            /** @description Such as `MASK_HASH`. */
+            kind: string;
+            policy: components["schemas"]["PolicyName"];
         };
         /** @description An asset's page. A column's page is its dataset's, narrowed to that column. */
         Asset: components["schemas"]["AssetSummary"] & {
@@ -842,6 +1582,14 @@ export interface components {
             /** @description Set if there are more. */
             next?: string | null;
         };
+        AssetPaths: {
+            /** @description Whether there may be more. */
+            has_more: boolean;
+            /** @description Every node and edge that lies between the two. */
+            lineage: components["schemas"]["Lineage"];
+            /** @description Each a list of names from `from` to `to`, the shortest first. Empty if there is no way. */
+            paths: string[][];
+        };
         /** @description What every list says of an asset. */
         AssetSummary: {
             /** @description Set for a column. */
@@ -850,7 +1598,7 @@ export interface components {
             /** @description The name of the dataset that it is, or is a column of. */
             dataset: string;
             kind: components["schemas"]["AssetKind"];
-            /** @description `ods`, `dim`, `dwd`, `dwm`, `dws`, `dwt` or `ads`, where the table's or schema's name says so. */
+            /** @description `ods`, `dim`, `dwd`, `dwm`, `dws`, `dwt` or `ads`, as set, or as its name or schema's says. */
             layer?: string | null;
             /** @description `schema.table` or `schema.table.column`, after `source:` outside the default source. */
             name: string;
@@ -907,6 +1655,17 @@ export interface components {
              */
             next?: number | null;
         };
+        AuditVerdict: {
+            /**
+             * Format: int64
+             * @description How many events are sound, from the first on.
+             */
+            events: number;
+            /** @description The first thing that is wrong. Missing if the log is whole. */
+            fault?: string | null;
+            /** @description The number and hash of the last of them. */
+            head: string;
+        };
         BatchReceipt: {
             /** Format: int32 */
             created: number;
@@ -918,6 +1677,29 @@ export interface components {
             unchanged: number;
             /** Format: int32 */
             updated: number;
+        };
+        BlockingRun: {
+            /** @description The dataset on the way that the job writes. */
+            dataset: string;
+            /**
+             * Format: int32
+             * @description Hops from that dataset to the late one.
+             */
+            depth: number;
+            /** @description Whether no other of these runs lies upstream of it. */
+            is_first: boolean;
+            job: components["schemas"]["JobName"];
+            owners: string[];
+            run: components["schemas"]["RunReport"];
+        };
+        CatalogImport: {
+            /** Format: int64 */
+            revision: number;
+            /**
+             * Format: int64
+             * @description How many assets the file names.
+             */
+            rows: number;
         };
         Category: {
             /** @default  */
@@ -942,12 +1724,23 @@ export interface components {
         Cause: "sql_syntax" | "unsupported_sql" | "limit_exceeded" | "unknown_variable" | "unknown_table" | "unknown_column" | "ambiguous_column" | "column_count" | "conflicting_definitions" | "unreadable_file" | "shell_syntax" | "unsupported_shell" | "opaque_code";
         /** @enum {string} */
         Certainty: "certain" | "approximate" | "inferred" | "ambiguous";
+        ColumnDifference: {
+            after?: components["schemas"]["ColumnState"] | null;
+            before?: components["schemas"]["ColumnState"] | null;
+            change: components["schemas"]["DifferenceKind"];
+            name: string;
+        };
         ColumnMatch: {
-            /** @description Empty if it has none. */
+            /** @description With what people have written about it. Empty if there is nothing. */
             comment: string;
             comment_marks: components["schemas"]["Mark"][];
             name: string;
             name_marks: components["schemas"]["Mark"][];
+        };
+        ColumnState: {
+            comment?: string | null;
+            data_type: string;
+            is_partition: boolean;
         };
         /** @description How many things have one value. */
         Count: {
@@ -974,6 +1767,86 @@ export interface components {
             password: string;
             username: string;
         };
+        DataReader: {
+            mask?: components["schemas"]["AppliedMask"] | null;
+            policy?: components["schemas"]["PolicyName"] | null;
+            row_filter?: components["schemas"]["AppliedFilter"] | null;
+            /** @description `(anybody else)` stands for the users of whom nothing is known. */
+            user: string;
+        };
+        DatasetDifference: {
+            change: components["schemas"]["DifferenceKind"];
+            columns: components["schemas"]["ColumnDifference"][];
+            /** @description Which of `comment`, `kind`, `layer`, `location`, `format` and `column_order` differ. */
+            fields: string[];
+            name: string;
+            /** @description Set if it was renamed. */
+            old_name?: string | null;
+        };
+        DecisionChain: {
+            /**
+             * Format: int64
+             * @description How many were found whole.
+             */
+            decisions: number;
+            /**
+             * Format: int64
+             * @description How many have expired.
+             */
+            expired: number;
+            /** @description The first thing that is wrong. */
+            fault?: string | null;
+            /** @description To be kept elsewhere, and given to a later check. */
+            head: string;
+        };
+        DecisionPage: {
+            /** @description The latest first. A page that took long to search may be short, or empty, and have a `next`. */
+            decisions: components["schemas"]["LoggedDecision"][];
+            /**
+             * Format: int64
+             * @description Set if there may be more.
+             */
+            next?: number | null;
+        };
+        /** @description Why a table is late. */
+        Delay: {
+            /** @description Jobs upstream that report runs, and have none for `date`. */
+            not_started: components["schemas"]["JobName"][];
+            /**
+             * @description The runs upstream of it that failed or still run. Those that wait for no other come first,
+             *     the earliest of them foremost.
+             */
+            runs: components["schemas"]["BlockingRun"][];
+            /** @description How many jobs upstream have never reported a run. */
+            silent_jobs: number;
+            /** @description Whether the limit of 2,000 datasets upstream left some out. */
+            truncated: boolean;
+        };
+        Denial: {
+            access?: string | null;
+            /** @description Not set where the statement itself is at fault. */
+            asset?: string | null;
+            policy?: components["schemas"]["PolicyName"] | null;
+            /** @description A sentence. */
+            reason: string;
+            /** @description The view or path in the statement through which it reaches the asset. */
+            through?: string | null;
+        };
+        Dependent: components["schemas"]["AssetSummary"] & {
+            /** @description That of the path's least certain edge. */
+            certainty: components["schemas"]["Certainty"];
+            /** @description Its own kind, or for a column that of its dataset. */
+            dataset_kind: components["schemas"]["AssetKind"];
+            /** Format: int32 */
+            depth: number;
+            /** @description The kind of the path's last edge. */
+            edge: components["schemas"]["EdgeKind"];
+            /** @description The jobs that make that edge. */
+            jobs: components["schemas"]["JobName"][];
+            owners: string[];
+            /** @description A shortest way from the asset asked about to it, both included. */
+            path: string[];
+        };
         /** @description Something that could not be resolved, and where it stands. */
         Diagnostic: {
             cause: components["schemas"]["Cause"];
@@ -988,12 +1861,80 @@ export interface components {
             place: components["schemas"]["Place"];
             severity: components["schemas"]["Severity"];
         };
+        /** @description What is different at one revision from an earlier one. */
+        Difference: {
+            datasets: components["schemas"]["DatasetDifference"][];
+            edges: components["schemas"]["EdgeDifference"][];
+            /** Format: int64 */
+            from: number;
+            tags: components["schemas"]["TagDifference"][];
+            /** Format: int64 */
+            to: number;
+            /** @description Whether `limit` cut a list off. */
+            truncated: boolean;
+        };
+        /** @enum {string} */
+        DifferenceKind: "added" | "removed" | "changed";
+        /**
+         * @description What a draft would do. Its places are in the file `draft`. A plain query at its end writes the
+         *     dataset `query:result`.
+         */
+        DraftAnalysis: {
+            diagnostics: components["schemas"]["Diagnostic"][];
+            /** @description Between datasets, between columns, and from columns to the datasets whose rows they pick. */
+            edges: components["schemas"]["LineageEdge"][];
+            findings: components["schemas"]["LintFinding"][];
+            /** @description Datasets and columns. What is written has the depth 0, and what is only read -1. */
+            nodes: components["schemas"]["LineageNode"][];
+            reads: string[];
+            status: components["schemas"]["JobStatus"];
+            writes: string[];
+        };
+        /** @description SQL or a script to try. It has either `sql` or `script`. */
+        DraftJob: {
+            /** @description The schema of tables named without one: `default` unless given. */
+            default_schema?: string | null;
+            /** @description `hive` unless given. */
+            dialect?: string | null;
+            /** @description A shell script that runs SQL. It is read, never run. */
+            script?: string | null;
+            sql?: string | null;
+            /** @description Values for `${name}`. */
+            variables?: {
+                [key: string]: string;
+            };
+        };
+        DrawnEdge: components["schemas"]["EdgeEnds"] & {
+            masking?: components["schemas"]["Masking"] | null;
+            /** @description How the data gets there. */
+            note?: string;
+        };
+        /** @description One job's edge between two datasets or columns, or from a column to a dataset's rows. */
+        EdgeDifference: {
+            after: components["schemas"]["EdgeState"][];
+            /** @description One for each way in which the job makes the edge. */
+            before: components["schemas"]["EdgeState"][];
+            change: components["schemas"]["DifferenceKind"];
+            from: string;
+            job: components["schemas"]["JobName"];
+            to: string;
+        };
+        /** @description Two datasets, or two columns. */
+        EdgeEnds: {
+            from: string;
+            to: string;
+        };
         /**
          * @description `table` joins two datasets. `filter`, `join`, `group` and `sort` are row edges, from a column
          *     to a dataset. The others are value edges, between columns.
          * @enum {string}
          */
         EdgeKind: "table" | "sort" | "group" | "join" | "filter" | "window" | "condition" | "identity" | "transformation" | "aggregation";
+        EdgeState: {
+            expression?: string | null;
+            kind: components["schemas"]["EdgeKind"];
+            masking?: components["schemas"]["Masking"] | null;
+        };
         /** @description The reply to a batch of OpenLineage events, as that specification has it. */
         EventBatchReceipt: {
             failed_events: components["schemas"]["FailedEvent"][];
@@ -1005,6 +1946,31 @@ export interface components {
             failed: number;
             received: number;
             successful: number;
+        };
+        ExposedReader: {
+            at_origin: components["schemas"]["Restriction"];
+            origin_policy?: components["schemas"]["PolicyName"] | null;
+            policy?: components["schemas"]["PolicyName"] | null;
+            /** @description `(anybody else)` stands for the users of whom nothing is known. */
+            user: string;
+        };
+        /** @description A place that sensitive data reaches raw, and where some read it who can't at its origin. */
+        Exposure: {
+            asset: string;
+            /** @description The first place on the path that policies govern. */
+            origin: string;
+            /** @description From where the tag was set to the asset. */
+            path: string[];
+            readers: components["schemas"]["ExposedReader"][];
+            /** @description The job that copied it is gone, and the data may remain. */
+            residual: boolean;
+            tag: string;
+        };
+        ExposureReport: {
+            /** @description In order of asset. */
+            exposures: components["schemas"]["Exposure"][];
+            /** @description Set if there are more. */
+            next?: number | null;
         };
         FailedEvent: {
             index: number;
@@ -1032,6 +1998,17 @@ export interface components {
             asset_count: number;
             id: string;
         };
+        Group: {
+            /** @description Those whom the identity provider puts in it. It is not written here. */
+            claimed_users?: string[];
+            /** @description Taken from the path when it is written. */
+            name?: string;
+            /** @description By the names that engines know them by. They need no account here. */
+            users: string[];
+        };
+        GroupList: {
+            groups: components["schemas"]["Group"][];
+        };
         /** @description What a hook's request held. It is on disk. */
         HookReceipt: {
             /** @description Plain queries, counted as usage. */
@@ -1052,11 +2029,48 @@ export interface components {
             place: components["schemas"]["Place"];
             statement: components["schemas"]["StepKind"];
         };
+        /** @description All that depends on an asset, through its values or through the rows that it picks. */
+        Impact: {
+            by_depth: components["schemas"]["Count"][];
+            /** @description By `dataset_kind`. */
+            by_kind: components["schemas"]["Count"][];
+            /** @description Those without an owner have the empty name. */
+            by_owner: components["schemas"]["Count"][];
+            /** @description False if it was cut off, if an edge is not certain, or if there are `incomplete_jobs`. */
+            complete: boolean;
+            /** @description The nearest first. */
+            dependents: components["schemas"]["Dependent"][];
+            /** @description Jobs on the way that may use more than is known. */
+            incomplete_jobs: components["schemas"]["JobName"][];
+            /** @description Set if there are more. */
+            next?: number | null;
+            /** @description How many there are on all pages. The counts below are of these too. */
+            total: number;
+            /** @description Whether `depth`, or the limit of 100,000 assets, cut it off. */
+            truncated: boolean;
+        };
+        Imported: {
+            policies: number;
+            refused: components["schemas"]["Refusal"][];
+            /** Format: int64 */
+            revision: number;
+            roles: number;
+            /** @description The service here that each of the export's went to. */
+            services: {
+                [key: string]: string;
+            };
+        };
         IssuedToken: {
             /** Format: int64 */
             revision: number;
             /** @description Shown only here. Send it as `Authorization: Bearer`. */
             token: string;
+        };
+        ItemAccess: {
+            /** @description If false, the item does not speak of this access. */
+            isAllowed?: boolean;
+            /** @description Such as `select`; in a tag policy, `hive:select`. */
+            type: string;
         };
         /** @description Jobs of one project, stored together or not at all. */
         JobBatch: {
@@ -1086,6 +2100,14 @@ export interface components {
             jobs: components["schemas"]["JobSummary"][];
             /** @description Set if there are more. */
             next?: string | null;
+        };
+        JobLoss: {
+            access: string;
+            asset: string;
+            effect: components["schemas"]["Restriction"];
+            job: components["schemas"]["JobName"];
+            /** @description That of its last run. If none is known, it is cut off only if it runs as one who loses. */
+            user?: string | null;
         };
         JobName: {
             /** @description For a file, its path from the project's root. */
@@ -1163,6 +2185,19 @@ export interface components {
             /** Format: int64 */
             version: number;
         };
+        /** @description The tables around one, as jobs join them. */
+        JoinDiagram: {
+            /** @description The most frequent first. */
+            joins: components["schemas"]["TableJoin"][];
+            /** @description The table asked about comes first. */
+            tables: components["schemas"]["JoinedTable"][];
+            /** @description Whether the limit of 1,000 jobs or 100 tables left some out. */
+            truncated: boolean;
+        };
+        JoinedTable: components["schemas"]["AssetSummary"] & {
+            /** @description Its columns that `joins` name. */
+            keys: string[];
+        };
         /** @description The latest run of any job that writes a dataset. */
         LatestRun: {
             asset: string;
@@ -1217,13 +2252,103 @@ export interface components {
             depth: number;
             /** @description Whether edges beyond it were left out. */
             has_more: boolean;
+            /** @description Set on a placeholder for an asset that is hidden from the caller. */
+            hidden?: boolean;
             /** @description A column's tags, or those of a dataset and all its columns. */
             tags?: components["schemas"]["TagBadge"][];
+        };
+        /** @enum {string} */
+        LintCategory: "mistake" | "schedule" | "structure" | "tuning";
+        LintFinding: {
+            /** @description The dataset that the statement defines or writes. */
+            asset?: string | null;
+            category: components["schemas"]["LintCategory"];
+            /** @description The line of source text that it is about. May be empty. */
+            excerpt: string;
+            /** @description The bytes of `excerpt` to point at. */
+            highlight?: [
+                number,
+                number
+            ] | null;
+            job: string;
+            /** @description The reason. */
+            message: string;
+            place: components["schemas"]["Place"];
+            project?: string;
+            remedy: string;
+            rule: components["schemas"]["LintRuleName"];
+        };
+        LintRule: {
+            category: components["schemas"]["LintCategory"];
+            name: components["schemas"]["LintRuleName"];
+            on_by_default: boolean;
+            remedy: string;
+            summary: string;
+        };
+        LintRuleList: {
+            rules: components["schemas"]["LintRule"][];
+        };
+        /** @enum {string} */
+        LintRuleName: "UnknownColumn" | "ColumnCount" | "ShuffledColumns" | "SwappedUnion" | "OuterJoinUndone" | "DoubleOverwrite" | "MissingDependency" | "CrossFlowRead" | "NeedlessDependency" | "LayerDirection" | "LayerSkipped" | "ConflictingDdl" | "TableName" | "NoComment" | "NoOwner" | "NeedlessOuterJoin" | "RepeatedJsonParsing" | "NoPartitionFilter" | "WideStar" | "SortWithoutLimit" | "JoinWithoutCondition";
+        LoggedDecision: {
+            action: string;
+            actor: string;
+            allowed: boolean;
+            /** @description Empty for a sign-in. */
+            asset: string;
+            is_filtered: boolean;
+            /** @description The kind of mask that was to be applied. */
+            mask?: string | null;
+            /**
+             * Format: int64
+             * @description They count from 1 and have no gaps.
+             */
+            number: number;
+            /** Format: int64 */
+            policy_id?: number | null;
+            reason: string;
+            /** Format: date-time */
+            time: string;
+            user: string;
+        };
+        /** @description What one user would lose of one dataset. */
+        Loss: {
+            /** @description `select` or `update`; for a path, `read` or `write`. */
+            access: string;
+            asset: string;
+            /** @description Empty if it is the whole. */
+            columns: string[];
+            effect: components["schemas"]["Restriction"];
+            policy?: components["schemas"]["PolicyName"] | null;
+            /**
+             * Format: int64
+             * @description The user's recent queries of the dataset, if they used what is lost.
+             */
+            recent_queries: number;
+            user: string;
         };
         /** @description A part of a text that matches, in UTF-16 code units. */
         Mark: {
             end: number;
             start: number;
+        };
+        MaskInfo: {
+            /**
+             * @description Must be empty.
+             * @default
+             */
+            conditionExpr?: string;
+            /**
+             * @description `MASK`, `MASK_SHOW_LAST_4`, `MASK_SHOW_FIRST_4`, `MASK_HASH`, `MASK_NULL`, `MASK_NONE`,
+             *     `MASK_DATE_SHOW_YEAR` or `CUSTOM`; in a tag policy, with `hive:` before it.
+             * @default
+             */
+            dataMaskType?: string;
+            /**
+             * @description The SQL of a `CUSTOM` mask, with `{col}` for the column.
+             * @default
+             */
+            valueExpr?: string;
         };
         /**
          * @description How much of a source's value can be read from the target, from all of it to the least.
@@ -1235,6 +2360,10 @@ export interface components {
          * @enum {string}
          */
         Origin: "live_catalog" | "engine_event" | "ddl" | "derived" | "markdown" | "inferred";
+        OwnedFinding: components["schemas"]["LintFinding"] & {
+            /** @description Those of its `asset`. */
+            owners: string[];
+        };
         Partitions: {
             /** Format: int64 */
             count: number;
@@ -1258,6 +2387,225 @@ export interface components {
             file: string;
             /** Format: int32 */
             line: number;
+        };
+        PlaceReaders: {
+            asset: string;
+            /**
+             * Format: int32
+             * @description Hops from the asset asked about.
+             */
+            depth: number;
+            /** @description How the values arrive here. */
+            form: components["schemas"]["Masking"];
+            /** @description False where no service of policies governs it, so that its readers are not known. */
+            is_governed: boolean;
+            readers: components["schemas"]["DataReader"][];
+        };
+        /** @description A policy in the JSON of Apache Ranger. */
+        Policy: {
+            /** @default [] */
+            additionalResources?: {
+                [key: string]: components["schemas"]["PolicyResource"];
+            }[];
+            /** @default [] */
+            allowExceptions?: components["schemas"]["PolicyItem"][];
+            /**
+             * @description Must be empty.
+             * @default []
+             */
+            conditions?: Record<string, never>[];
+            /**
+             * @description The first that fits the user counts.
+             * @default []
+             */
+            dataMaskPolicyItems?: components["schemas"]["PolicyItem"][];
+            /** @default [] */
+            denyExceptions?: components["schemas"]["PolicyItem"][];
+            /** @default [] */
+            denyPolicyItems?: components["schemas"]["PolicyItem"][];
+            /** @default  */
+            description?: string;
+            /**
+             * Format: int64
+             * @description Given by the server.
+             * @default 0
+             */
+            id?: number;
+            /**
+             * @description For Ranger's plugins. Catchment logs every decision that it makes.
+             * @default true
+             */
+            isAuditEnabled?: boolean;
+            /**
+             * @description Denies whatever this policy does not allow on its resources.
+             * @default false
+             */
+            isDenyAllElse?: boolean;
+            /** @default true */
+            isEnabled?: boolean;
+            /**
+             * @description Unique in its service.
+             * @default
+             */
+            name?: string;
+            /**
+             * @description Who is allowed.
+             * @default []
+             */
+            policyItems?: components["schemas"]["PolicyItem"][];
+            /** @default [] */
+            policyLabels?: string[];
+            /**
+             * Format: int32
+             * @description 0, or 1 to override the policies that have 0.
+             * @default 0
+             */
+            policyPriority?: number;
+            /**
+             * Format: int32
+             * @description 0 for access, 1 for masks, 2 for row filters.
+             * @default 0
+             */
+            policyType?: number;
+            /**
+             * @description By level: `database`, `table`, `column`, `path`, `tag`…
+             * @default {}
+             */
+            resources?: {
+                [key: string]: components["schemas"]["PolicyResource"];
+            };
+            /**
+             * @description The first that fits the user counts.
+             * @default []
+             */
+            rowFilterPolicyItems?: components["schemas"]["PolicyItem"][];
+            /** @default  */
+            service?: string;
+            /**
+             * @description It holds during any of these, or always if there are none.
+             * @default []
+             */
+            validitySchedules?: components["schemas"]["ValiditySchedule"][];
+            /**
+             * Format: int64
+             * @description Counts the changes. An update that names an older one is refused; 0 names none.
+             * @default 0
+             */
+            version?: number;
+            /**
+             * @description Must be empty.
+             * @default
+             */
+            zoneName?: string;
+        };
+        PolicyChange: {
+            after?: Record<string, never> | null;
+            before?: Record<string, never> | null;
+            /** @description `policy`, `service`, `role`, `group`, or `claim` for the groups that OIDC gives a user. */
+            kind: string;
+            name: string;
+        };
+        PolicyChanges: {
+            changes: components["schemas"]["PolicyChange"][];
+        };
+        PolicyItem: {
+            /** @default [] */
+            accesses?: components["schemas"]["ItemAccess"][];
+            /**
+             * @description Must be empty.
+             * @default []
+             */
+            conditions?: Record<string, never>[];
+            /** @default null */
+            dataMaskInfo?: components["schemas"]["MaskInfo"] | null;
+            /**
+             * @description Kept for Ranger's plugins. It gives no right to change policies here.
+             * @default false
+             */
+            delegateAdmin?: boolean;
+            /**
+             * @description Everybody is in `public`.
+             * @default []
+             */
+            groups?: string[];
+            /** @default [] */
+            roles?: string[];
+            /** @default null */
+            rowFilterInfo?: components["schemas"]["RowFilterInfo"] | null;
+            /**
+             * @description `{USER}` is anybody, and `{OWNER}` the resource's owner.
+             * @default []
+             */
+            users?: string[];
+        };
+        PolicyList: {
+            /**
+             * Format: int64
+             * @description Set if there are more.
+             */
+            next?: number | null;
+            /** @description The oldest first. */
+            policies: components["schemas"]["Policy"][];
+        };
+        PolicyName: {
+            /** Format: int64 */
+            id: number;
+            name: string;
+            service: string;
+        };
+        PolicyPreview: {
+            jobs: components["schemas"]["JobLoss"][];
+            /** @description Those of users who have lately used the data come first. */
+            losses: components["schemas"]["Loss"][];
+            /** @description There were more than 1,000 losses, and the rest and their jobs are left out. */
+            truncated: boolean;
+        };
+        PolicyPreviewRequest: {
+            /** @description Ids. */
+            delete?: number[];
+            /** @description Each replaces the policy with its id or else its name, or is new. */
+            put?: components["schemas"]["Policy"][];
+        };
+        PolicyResource: {
+            /**
+             * @description Everything but the values.
+             * @default false
+             */
+            isExcludes?: boolean;
+            /**
+             * @description A path, and all that is below it.
+             * @default false
+             */
+            isRecursive?: boolean;
+            /**
+             * @description They may hold `*`, `?`, `{USER}` and `{OWNER}`.
+             * @default []
+             */
+            values?: string[];
+        };
+        /** @description A set of policies, as in Ranger. `hive`, `hdfs`, `metadata` and `tags` are there from the start. */
+        PolicyService: {
+            /**
+             * @description `catchment.source` names the source that it governs. `ranger.plugin.super.users` and
+             *     `ranger.plugin.super.groups` list who is allowed everything.
+             */
+            configs?: {
+                [key: string]: string;
+            };
+            description?: string;
+            /**
+             * Format: int64
+             * @description Given by the server.
+             */
+            id?: number;
+            isEnabled?: boolean;
+            name?: string;
+            /** @description The service whose tag policies apply here too: `tags` unless given, and none if empty. */
+            tagService?: string;
+            type: components["schemas"]["ServiceType"];
+        };
+        PolicyServiceList: {
+            services: components["schemas"]["PolicyService"][];
         };
         /** @description An error, as in RFC 9457. */
         Problem: {
@@ -1320,7 +2668,12 @@ export interface components {
          * @description A route whose sender may be unable to set a header.
          * @enum {string}
          */
-        Purpose: "runs" | "openlineage" | "azkaban" | "dolphinscheduler" | "trino" | "hive" | "kyuubi";
+        Purpose: "runs" | "openlineage" | "azkaban" | "dolphinscheduler" | "trino" | "trino_rules" | "hive" | "kyuubi";
+        /** @description Ranger's export of policies, or of roles. */
+        RangerExport: {
+            policies?: components["schemas"]["Policy"][] | null;
+            roles?: components["schemas"]["AccessRole"][] | null;
+        };
         Reader: {
             columns: string[];
             /** Format: date-time */
@@ -1330,8 +2683,91 @@ export interface components {
             /** @description Empty where the engine does not say. */
             user: string;
         };
+        Readers: {
+            /** @description False if there may be more copies. */
+            complete: boolean;
+            /** @description The asset, and then up to 1,000 places that its values go to. */
+            places: components["schemas"]["PlaceReaders"][];
+        };
+        /** @description Holds for `interval` after each moment that `schedule` names. */
+        Recurrence: {
+            /**
+             * @default {
+             *       "days": 0,
+             *       "hours": 0,
+             *       "minutes": 0
+             *     }
+             */
+            interval?: components["schemas"]["RecurrenceInterval"];
+            /**
+             * @default {
+             *       "dayOfMonth": "",
+             *       "dayOfWeek": "",
+             *       "hour": "",
+             *       "minute": "",
+             *       "month": "",
+             *       "year": ""
+             *     }
+             */
+            schedule?: components["schemas"]["RecurrenceSchedule"];
+        };
+        RecurrenceInterval: {
+            /**
+             * Format: int32
+             * @default 0
+             */
+            days?: number;
+            /**
+             * Format: int32
+             * @default 0
+             */
+            hours?: number;
+            /**
+             * Format: int32
+             * @default 0
+             */
+            minutes?: number;
+        };
+        /** @description Fields as in cron: `*`, `5`, `1-5`, `0,30`. Sunday is 1. Either of the days suffices. */
+        RecurrenceSchedule: {
+            /** @default  */
+            dayOfMonth?: string;
+            /** @default  */
+            dayOfWeek?: string;
+            /** @default  */
+            hour?: string;
+            /** @default  */
+            minute?: string;
+            /** @default  */
+            month?: string;
+            /** @default  */
+            year?: string;
+        };
+        /** @description Why a policy is not loaded. */
+        Refusal: {
+            /** @description Its name. */
+            policy: string;
+            reason: string;
+        };
+        /** @enum {string} */
+        Restriction: "denied" | "masked" | "filtered";
         /** @enum {string} */
         Role: "admin" | "steward" | "auditor" | "viewer" | "hook";
+        RoleList: {
+            roles: components["schemas"]["AccessRole"][];
+        };
+        RoleMember: {
+            /** @description Kept for Ranger's plugins. It gives no right to change the role here. */
+            isAdmin?: boolean;
+            name: string;
+        };
+        RowFilterInfo: {
+            /**
+             * @description A condition in SQL. An empty one exempts the item's users.
+             * @default null
+             */
+            filterExpr?: string | null;
+        };
         Run: components["schemas"]["RunReport"] & {
             /**
              * @description The jobs that it is a run of: none while its name is unknown or ambiguous, and several for
@@ -1381,15 +2817,35 @@ export interface components {
          * @enum {string}
          */
         RunState: "running" | "succeeded" | "killed" | "failed";
+        SavedPolicy: {
+            policy: components["schemas"]["Policy"];
+            /** Format: int64 */
+            revision: number;
+        };
+        SchemaHistory: {
+            /** @description Whether it was cut off at 1,000. */
+            truncated: boolean;
+            /** @description The latest first. */
+            versions: components["schemas"]["SchemaVersion"][];
+        };
+        SchemaVersion: components["schemas"]["DatasetDifference"] & {
+            /** Format: int64 */
+            revision: number;
+            /** Format: date-time */
+            time: string;
+        };
         /** @description A dataset that matches, itself or by its columns. */
         SearchHit: components["schemas"]["AssetSummary"] & {
             /** @description The columns that match, the best first. */
             columns: components["schemas"]["ColumnMatch"][];
             comment_marks: components["schemas"]["Mark"][];
             name_marks: components["schemas"]["Mark"][];
+            profile: components["schemas"]["Profile"];
+            /** @description Its tags and those of its columns. */
+            tags: components["schemas"]["TagBadge"][];
         };
         SearchResults: {
-            /** @description The matches by `kind`, `source`, `schema` and `layer`, the most frequent value first. */
+            /** @description The matches by each filter but `property`, the most frequent value first. */
             facets: {
                 [key: string]: components["schemas"]["Count"][];
             };
@@ -1403,6 +2859,8 @@ export interface components {
              */
             total: number;
         };
+        /** @enum {string} */
+        ServiceType: "hive" | "hdfs" | "metadata" | "tag";
         Session: {
             /** Format: date-time */
             expires_at: string;
@@ -1412,6 +2870,10 @@ export interface components {
         };
         /** @enum {string} */
         Severity: "error" | "warning" | "note";
+        SignInWays: {
+            /** @description Whether a browser can be sent to `/api/v1/login/oidc`. */
+            oidc: boolean;
+        };
         Source: components["schemas"]["SourceSettings"] & {
             last_sync?: components["schemas"]["SyncResult"] | null;
             name: string;
@@ -1443,6 +2905,31 @@ export interface components {
             /** @description Datasets by schema. Those without one, such as paths, have the empty name. */
             schemas: components["schemas"]["Count"][];
         };
+        StatementDecision: {
+            allowed: boolean;
+            denials: components["schemas"]["Denial"][];
+            masks: components["schemas"]["AppliedMask"][];
+            /** @description Set if it was asked for and the statement is allowed. */
+            rewritten?: string | null;
+            row_filters: components["schemas"]["AppliedFilter"][];
+        };
+        StatementQuestion: {
+            /** @description `default` unless given. */
+            default_schema?: string | null;
+            /** @description `hive` unless given. */
+            dialect?: string | null;
+            /** @description For an editor's hints: it is not logged, and so is nothing to act on and is not rewritten. */
+            draft?: boolean;
+            /** @description Groups that the user has beside those known here. */
+            groups?: string[];
+            /** @description Also give the SQL with masks and row filters applied, and deny it where they can't be. */
+            rewrite?: boolean;
+            /** @description `default` unless given. */
+            source?: string | null;
+            sql: string;
+            /** @description The caller unless given. Admins, stewards and auditors may ask about others. */
+            user?: string | null;
+        };
         /** @description A table's size, as its catalog last gave it. Figures may be the engine's estimates. */
         Statistics: {
             /** Format: int64 */
@@ -1453,6 +2940,29 @@ export interface components {
         };
         /** @enum {string} */
         StepKind: "query" | "insert" | "create_table" | "create_view" | "load" | "merge" | "update" | "delete" | "transfer" | "opaque";
+        SuggestedTag: {
+            asset: string;
+            tag: string;
+        };
+        Suggestion: {
+            /** @description A column. */
+            asset: string;
+            comment?: string | null;
+            reason: string;
+            /** @description `phone`, `id_card`, `imei`, `email` or `bank_card`. */
+            tag: string;
+        };
+        SuggestionList: {
+            /** @description Set if there are more datasets to look at, even when this page is empty. */
+            next?: string | null;
+            suggestions: components["schemas"]["Suggestion"][];
+        };
+        SuggestionVerdicts: {
+            /** @description Tags to set. One of the five that is not yet defined is made, sensitive and below `PII`. */
+            accept?: components["schemas"]["SuggestedTag"][];
+            /** @description Never to be suggested again. */
+            dismiss?: components["schemas"]["SuggestedTag"][];
+        };
         /** @description The whole catalog in figures. */
         Summary: {
             /** Format: int64 */
@@ -1487,6 +2997,16 @@ export interface components {
             unreadable: string[];
             /** Format: int32 */
             updated: number;
+        };
+        TableJoin: {
+            jobs: components["schemas"]["JobName"][];
+            left: string;
+            /** @description Each equals the one at its position in `right_columns`. */
+            left_columns: string[];
+            right: string;
+            right_columns: string[];
+            /** @description How many statements join them so. */
+            statements: number;
         };
         /** @enum {string} */
         TableKind: "fact" | "dimension" | "zipper";
@@ -1536,6 +3056,13 @@ export interface components {
             parents: string[];
             /** @description Whether it, or a tag above it, was declared sensitive. */
             sensitive: boolean;
+        };
+        TagDifference: {
+            after?: components["schemas"]["TagBadge"] | null;
+            asset: string;
+            before?: components["schemas"]["TagBadge"] | null;
+            change: components["schemas"]["DifferenceKind"];
+            tag: string;
         };
         /**
          * @description `block` stops the tag. The others say what the edge does where the analyser can't tell.
@@ -1676,6 +3203,22 @@ export interface components {
             line: number;
             reason: string;
         };
+        /** @description Tables that nothing reads, or that have columns which nothing reads, in order of name. */
+        UnusedList: {
+            /** @description The reads that this answer can't see, as sentences. */
+            blind_spots: string[];
+            /** @description Set if there are more tables to look at, even after a short or empty page. */
+            next?: string | null;
+            tables: components["schemas"]["UnusedTable"][];
+        };
+        UnusedTable: components["schemas"]["AssetSummary"] & {
+            columns: string[];
+            /** @description Jobs that would read it, but whose last run is older than `days`. */
+            idle_jobs: number;
+            owners: string[];
+            /** @description Whether nothing reads it at all. Then `columns` is empty. */
+            whole: boolean;
+        };
         UrlTokenRequest: {
             name: string;
             purpose: components["schemas"]["Purpose"];
@@ -1692,6 +3235,37 @@ export interface components {
             password?: string | null;
             role: components["schemas"]["Role"];
         };
+        ValiditySchedule: {
+            /**
+             * @description `yyyy/MM/dd HH:mm:ss`, included.
+             * @default
+             */
+            endTime?: string;
+            /** @default [] */
+            recurrences?: components["schemas"]["Recurrence"][];
+            /**
+             * @description `yyyy/MM/dd HH:mm:ss`, included.
+             * @default
+             */
+            startTime?: string;
+            /**
+             * @description Such as `Asia/Shanghai`. UTC unless given.
+             * @default
+             */
+            timeZone?: string;
+        };
+        /** @description What lint finds in today's jobs: mistakes first, and then by place. */
+        Worklist: {
+            by_category: components["schemas"]["Count"][];
+            /** @description Those without an owner have the empty name. */
+            by_owner: components["schemas"]["Count"][];
+            by_rule: components["schemas"]["Count"][];
+            findings: components["schemas"]["OwnedFinding"][];
+            /** @description Set if there are more. */
+            next?: number | null;
+            /** @description How many match, on all pages. The counts below are of these too. */
+            total: number;
+        };
         /** @description The reply to a write. It is on disk, and every later read sees it. */
         Written: {
             /** Format: int64 */
@@ -1706,6 +3280,267 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    check_access_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccessBatch"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccessDecisions"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_access: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccessQuestion"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccessDecision"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exposure_report: {
+        parameters: {
+            query?: {
+                /** @description A sensitive tag, with those below it. */
+                tag?: string;
+                user?: string;
+                /** @description The `next` of the page before. */
+                after?: number;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExposureReport"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_policies: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PolicyPreviewRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyPreview"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_readers: {
+        parameters: {
+            query: {
+                /** @description A column, or a dataset. */
+                asset: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Readers"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_statement: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StatementQuestion"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StatementDecision"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    trino_rules: {
+        parameters: {
+            query?: {
+                /**
+                 * @description Trino's catalogs, each with its source unless that is `default`: `hive,shop:mysql`.
+                 *     `hive` unless given.
+                 */
+                catalogs?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, never>;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    analyze_draft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DraftJob"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DraftAnalysis"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_assets: {
         parameters: {
             query?: {
@@ -1798,6 +3633,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    schema_history: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SchemaHistory"];
                 };
             };
             /** @description An error */
@@ -2012,7 +3877,7 @@ export interface operations {
     list_events: {
         parameters: {
             query?: {
-                /** @description Events that touched this dataset, or this column's dataset. */
+                /** @description Events that touched this dataset, or this column's dataset, under any of its names. */
                 asset?: string;
                 actor?: string;
                 action?: string;
@@ -2050,6 +3915,183 @@ export interface operations {
             };
         };
     };
+    export_events: {
+        parameters: {
+            query?: {
+                /** @description Events that touched this dataset, or this column's dataset, under any of its names. */
+                asset?: string;
+                actor?: string;
+                action?: string;
+                /** @description The first revision or RFC 3339 time to include. */
+                from?: string;
+                /** @description The last revision or RFC 3339 time to include. */
+                to?: string;
+                /** @description The `next` of the page before. */
+                before?: number;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+                /** @description `csv` unless given. */
+                format?: "csv" | "jsonl";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                    "application/jsonl": string;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    verify_events: {
+        parameters: {
+            query?: {
+                /** @description The `head` of an earlier verdict, kept elsewhere. Only with it is a cut-off end found. */
+                head?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditVerdict"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_catalog: {
+        parameters: {
+            query?: {
+                source?: string;
+                schema?: string;
+                layer?: string;
+                kind?: components["schemas"]["AssetKind"];
+                /** @description Whether columns have rows too; true unless given. */
+                columns?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_catalog: {
+        parameters: {
+            query?: {
+                /** @description Such as `gbk`. UTF-8 unless given, or unless the file has a byte order mark. */
+                encoding?: string;
+                /** @description Lets rows without a `revision` replace values. Otherwise they only fill empty fields. */
+                overwrite?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "text/csv": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CatalogImport"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_claim: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     coverage: {
         parameters: {
             query?: {
@@ -2068,6 +4110,265 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Coverage"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_decisions: {
+        parameters: {
+            query?: {
+                /** @description Who asked. */
+                actor?: string;
+                /** @description Whom it was about. */
+                user?: string;
+                /** @description A dataset, which takes in its columns, or a column. */
+                asset?: string;
+                /** @description A type of access, `statement`, `sign_in` or `expire`. */
+                action?: string;
+                result?: "allowed" | "denied";
+                /** @description The first RFC 3339 time to include. */
+                from?: string;
+                /** @description The last RFC 3339 time to include. */
+                to?: string;
+                /** @description The `next` of the page before. */
+                before?: number;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecisionPage"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_decisions: {
+        parameters: {
+            query?: {
+                /** @description Who asked. */
+                actor?: string;
+                /** @description Whom it was about. */
+                user?: string;
+                /** @description A dataset, which takes in its columns, or a column. */
+                asset?: string;
+                /** @description A type of access, `statement`, `sign_in` or `expire`. */
+                action?: string;
+                result?: "allowed" | "denied";
+                /** @description The first RFC 3339 time to include. */
+                from?: string;
+                /** @description The last RFC 3339 time to include. */
+                to?: string;
+                /** @description The `next` of the page before. */
+                before?: number;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+                /** @description `csv` unless given. */
+                format?: "csv" | "jsonl";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                    "application/jsonl": string;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    verify_decisions: {
+        parameters: {
+            query?: {
+                /** @description The `head` of an earlier check. With it, a cut-off or rewritten end is found too. */
+                head?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecisionChain"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delay: {
+        parameters: {
+            query: {
+                /** @description The table that is late. */
+                asset: string;
+                /** @description The day of the data. Without it, each job's latest run counts. */
+                date?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Delay"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_difference: {
+        parameters: {
+            query: {
+                /** @description A revision or an RFC 3339 time. */
+                from: string;
+                /** @description The same; now unless given. */
+                to?: string;
+                /** @description Only this dataset, its edges and its tags. A column stands for its dataset. */
+                asset?: string;
+                /** @description The most items of each list: 1,000 unless given; at most 100,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Difference"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    draw_edge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DrawnEdge"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    erase_edge: {
+        parameters: {
+            query: {
+                from: string;
+                to: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
                 };
             };
             /** @description An error */
@@ -2282,6 +4583,98 @@ export interface operations {
             };
         };
     };
+    list_groups: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GroupList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_group: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Group"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_group: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     azkaban_callback: {
         parameters: {
             query: {
@@ -2442,6 +4835,88 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["HookReceipt"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    impact: {
+        parameters: {
+            query: {
+                /** @description A dataset or a column. */
+                asset: string;
+                /** @description How many hops to follow; all unless given. */
+                depth?: number;
+                /** @description Only datasets of this kind, and their columns. */
+                kind?: components["schemas"]["AssetKind"];
+                /** @description Only what this user or `group:NAME` owns. */
+                owner?: string;
+                /** @description The `next` of the page before. CSV has no pages. */
+                offset?: number;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Impact"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    impact_csv: {
+        parameters: {
+            query: {
+                /** @description A dataset or a column. */
+                asset: string;
+                /** @description How many hops to follow; all unless given. */
+                depth?: number;
+                /** @description Only datasets of this kind, and their columns. */
+                kind?: components["schemas"]["AssetKind"];
+                /** @description Only what this user or `group:NAME` owns. */
+                owner?: string;
+                /** @description The `next` of the page before. CSV has no pages. */
+                offset?: number;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
                 };
             };
             /** @description An error */
@@ -2623,6 +5098,39 @@ export interface operations {
             };
         };
     };
+    joins: {
+        parameters: {
+            query: {
+                /** @description A table. */
+                asset: string;
+                /** @description 2 adds the joins of the tables that it is joined to. 1 unless given; at most 3. */
+                depth?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JoinDiagram"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     lineage: {
         parameters: {
             query: {
@@ -2728,6 +5236,105 @@ export interface operations {
             };
         };
     };
+    worklist: {
+        parameters: {
+            query?: {
+                /** @description A user or `group:NAME`. */
+                owner?: string;
+                /** @description Only those that nobody owns. */
+                unowned?: boolean;
+                category?: "mistake" | "schedule" | "structure" | "tuning";
+                rule?: "UnknownColumn" | "ColumnCount" | "ShuffledColumns" | "SwappedUnion" | "OuterJoinUndone" | "DoubleOverwrite" | "MissingDependency" | "CrossFlowRead" | "NeedlessDependency" | "LayerDirection" | "LayerSkipped" | "ConflictingDdl" | "TableName" | "NoComment" | "NoOwner" | "NeedlessOuterJoin" | "RepeatedJsonParsing" | "NoPartitionFilter" | "WideStar" | "SortWithoutLimit" | "JoinWithoutCondition";
+                project?: string;
+                job?: string;
+                /** @description A dataset. */
+                asset?: string;
+                /** @description The `next` of the page before. */
+                offset?: number;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Worklist"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    lint_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LintRuleList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_in_ways: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInWays"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     login: {
         parameters: {
             query?: never;
@@ -2748,6 +5355,64 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Session"];
                 };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    begin_oidc: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description To the provider */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    finish_oidc: {
+        parameters: {
+            query?: {
+                code?: string;
+                state?: string;
+                error?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description To the explorer */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description An error */
             default: {
@@ -2800,6 +5465,459 @@ export interface operations {
                 "application/json": components["schemas"]["PasswordChange"];
             };
         };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    paths_between: {
+        parameters: {
+            query: {
+                /** @description The upstream end: a dataset or a column. */
+                from: string;
+                /** @description The downstream end. Where only one end is a column, any column of the other counts. */
+                to: string;
+                /** @description From a column, also follow the edges that decide which rows are written. */
+                rows?: boolean;
+                /** @description The most paths to list: 20 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AssetPaths"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_policies: {
+        parameters: {
+            query?: {
+                service?: string;
+                /** @description Part of a name, a description, a resource, or of a user, group or role in an item. */
+                q?: string;
+                /** @description A revision or an RFC 3339 time. */
+                as_of?: string;
+                /** @description The `next` of the page before. */
+                after?: number;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_policy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Policy"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedPolicy"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    policy_changes: {
+        parameters: {
+            query: {
+                /** @description A revision or an RFC 3339 time. */
+                from: string;
+                /** @description The same; now unless given. */
+                to?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyChanges"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_policies: {
+        parameters: {
+            query?: {
+                /** @description Load the others though some policies are refused. A missing denial allows more. */
+                skip_refused?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RangerExport"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_policy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Policy"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    update_policy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Policy"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedPolicy"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_policy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_policy_services: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyServiceList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_policy_service: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PolicyService"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_policy_service: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_roles: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoleList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_role: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccessRole"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_role: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             200: {
                 headers: {
@@ -2957,9 +6075,24 @@ export interface operations {
     };
     search: {
         parameters: {
-            query: {
-                /** @description Words, or parts of words, of names and comments. */
-                q: string;
+            query?: {
+                /** @description Words, or parts of words, of names, comments, descriptions and terms. Without any, all match. */
+                q?: string;
+                /** @description The dataset or one of its columns has this tag or one below it, inherited or not. */
+                tag?: string;
+                /** @description A sensitive tag is there in this form: `raw`, `masked`, `hashed`, `aggregated` or `derived`. */
+                sensitive?: string;
+                owner?: string;
+                domain?: string;
+                /** @description A glossary term's id. */
+                term?: string;
+                /** @description `fact`, `dimension` or `zipper`. */
+                table_kind?: string;
+                /** @description `certified` or `deprecated`. */
+                mark?: string;
+                label?: string;
+                /** @description `NAME=VALUE`. */
+                property?: string;
                 kind?: components["schemas"]["AssetKind"];
                 source?: string;
                 schema?: string;
@@ -3103,6 +6236,73 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SyncResult"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_suggestions: {
+        parameters: {
+            query?: {
+                source?: string;
+                schema?: string;
+                /** @description The `next` of the page before. */
+                after?: string;
+                /** @description About how many to give: 100 unless given; at most 1,000. A page ends with a whole dataset. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggestionList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    judge_suggestions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SuggestionVerdicts"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
                 };
             };
             /** @description An error */
@@ -3515,6 +6715,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unused: {
+        parameters: {
+            query?: {
+                /** @description How many days to look back: 90 unless given; at most 400. */
+                days?: number;
+                source?: string;
+                schema?: string;
+                layer?: string;
+                /** @description The `next` of the page before. */
+                after?: string;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnusedList"];
                 };
             };
             /** @description An error */
