@@ -7,6 +7,7 @@ import { meQuery } from "./queries";
 const ROLES = {
   read: ["admin", "steward", "auditor", "viewer"],
   edit: ["admin", "steward"],
+  inspect: ["admin", "steward", "auditor"],
   audit: ["admin", "auditor"],
   administer: ["admin"],
 } satisfies Record<string, Schemas["Role"][]>;

@@ -1,6 +1,7 @@
 import {
   BookOpen,
   House,
+  KeyRound,
   Library,
   ScrollText,
   Settings,
@@ -17,6 +18,7 @@ export const NAVIGATION = [
   { to: "/workbench", label: "workbench", icon: SquareTerminal, needs: "read" },
   { to: "/tags", label: "tags", icon: Tags, needs: "read" },
   { to: "/glossary", label: "glossary", icon: BookOpen, needs: "read" },
+  { to: "/policies", label: "policies", icon: KeyRound, needs: "inspect" },
   { to: "/audit", label: "audit", icon: ScrollText, needs: "audit" },
   { to: "/settings", label: "settings", icon: Settings, needs: "administer" },
 ] as const;

@@ -9,6 +9,7 @@ import { catalogRoutes } from "@/features/catalog/routes";
 import { glossaryRoute } from "@/features/glossary/routes";
 import { homeRoute } from "@/features/home/routes";
 import { jobRoutes } from "@/features/jobs/routes";
+import { policyRoutes } from "@/features/policies/routes";
 import { reviewRoutes } from "@/features/review/routes";
 import { tagRoutes } from "@/features/tags/routes";
 import { workbenchRoute } from "@/features/workbench/routes";
@@ -28,6 +29,7 @@ export const router = createRouter({
     workbenchRoute,
     ...tagRoutes,
     glossaryRoute,
+    ...policyRoutes,
     ...auditRoutes,
     ...accountRoutes,
   ]),

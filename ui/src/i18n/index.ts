@@ -8,6 +8,7 @@ import * as catalog from "@/features/catalog/messages";
 import * as home from "@/features/home/messages";
 import * as jobs from "@/features/jobs/messages";
 import * as lineage from "@/features/lineage/messages";
+import * as policies from "@/features/policies/messages";
 import * as tags from "@/features/tags/messages";
 import * as glossary from "@/features/glossary/messages";
 import * as review from "@/features/review/messages";
@@ -28,6 +29,7 @@ const features = {
   home,
   jobs,
   lineage,
+  policies,
 };
 
 declare module "i18next" {

@@ -28,7 +28,7 @@ export function AssetPage() {
 }
 
 function Header({ asset }: { asset: Schemas["Asset"] }) {
-  const { t } = useTranslation(["asset", "review", "common"]);
+  const { t } = useTranslation(["asset", "review", "policies", "common"]);
   const params = useParams({ from: "/assets/$name" });
   const { source, schema } = asset;
   return (
@@ -75,6 +75,11 @@ function Header({ asset }: { asset: Schemas["Asset"] }) {
           <Link to="/assets/$name/usage" params={params}>
             {t("usage")}
           </Link>
+          {["table", "view", "path"].includes(asset.kind) && (
+            <Link to="/assets/$name/access" params={params}>
+              {t("policies:access")}
+            </Link>
+          )}
           <Link to="/assets/$name/history" params={params}>
             {t("history")}
           </Link>

@@ -44,6 +44,12 @@ const tabs = [
   }),
   createRoute({
     getParentRoute: () => assetRoute,
+    path: "/access",
+    validateSearch: params({ column: text }),
+    component: lazyRouteComponent(() => import("@/features/policies/AccessTab"), "AccessTab"),
+  }),
+  createRoute({
+    getParentRoute: () => assetRoute,
     path: "/history",
     validateSearch: params({ event: whole }),
     component: lazyRouteComponent(pages, "HistoryTab"),
