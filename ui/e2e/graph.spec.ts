@@ -96,3 +96,28 @@ test("says that a table did not exist on a past date, and marks what was added s
   await page.getByLabel("Compare with today").click();
   await expect(box(page, "shop.dwt_uv_topic")).toContainText("Added since");
 });
+
+test("draws what a policy hides as a nameless box", async ({ page, server }) => {
+  await server.submit(
+    "veil.sql",
+    `create table veil.raw (id int); create table veil.secret as select id from veil.raw;
+     create table veil.report as select id from veil.secret;`,
+  );
+  const { token } = (await server.send("POST", "tokens", { name: "outsider", role: "viewer" })) as {
+    token: string;
+  };
+  await server.send("POST", "policies", {
+    service: "metadata",
+    name: "veil",
+    resources: { dataset: { values: ["veil.secret"] } },
+    denyPolicyItems: [{ users: ["token:outsider"], accesses: [{ type: "see" }] }],
+  });
+  await page.addInitScript(
+    (token) => globalThis.localStorage?.setItem("catchment.token", token),
+    token,
+  );
+  await page.goto("/assets/veil.report/lineage?jobs=true");
+  await expect(page.locator("[data-box]")).toHaveCount(3);
+  await expect(page.getByText("Hidden from you by a policy")).toBeVisible();
+  await expect(page.locator("main")).not.toContainText("secret");
+});

@@ -42,10 +42,10 @@ test("draws the joins around a table", async ({ page }) => {
 test("leads from the worklist to the line of a mistake", async ({ page, server }) => {
   await server.submit(
     "swapped.sql",
-    "create table lab.pair (a int, b int);\ninsert into lab.pair select 1 as b, 2 as a;",
+    "create table lab.pair (a int, b int);\ninsert into lab.pair select b, a from lab.pair;",
   );
   await page.goto("/jobs/worklist");
   await page.getByRole("button", { name: /^Mistake/ }).click();
   await page.getByRole("link", { name: "swapped.sql:2" }).click();
-  await expect(page.locator("[data-lit]")).toContainText("1 as b");
+  await expect(page.locator("[data-lit]")).toContainText("select b, a");
 });

@@ -5,6 +5,8 @@ import { known, leftOf, WIDTH, type Spot } from "./layout/shape";
 import type { Drawing } from "./useDrawing";
 
 const MARGIN = 16;
+/** The controls lie over the bottom of the canvas. */
+const CONTROLS = 30;
 /** Below this, names can't be read. */
 const READABLE_ZOOM = 0.6;
 /** A picture that nearly fits is better seen whole. */
@@ -26,7 +28,7 @@ export function useCamera(drawing: Drawing, width: number, height: number): Came
     const fitting = Math.min(
       1,
       (width - 2 * MARGIN) / bounds.width,
-      (height - 2 * MARGIN) / bounds.height,
+      (height - 2 * MARGIN - CONTROLS) / bounds.height,
     );
     const zoom = fitting >= minZoom * SLACK ? fitting : minZoom;
     const centre = known(drawing.spots, drawing.centreBox);
@@ -41,7 +43,7 @@ export function useCamera(drawing: Drawing, width: number, height: number): Came
     return {
       zoom,
       x: offset(width, bounds.x, bounds.width, leftOf(centre.rank) + WIDTH / 2),
-      y: offset(height, bounds.y, bounds.height, centre.y + centre.height / 2),
+      y: offset(height - CONTROLS, bounds.y, bounds.height, centre.y + centre.height / 2),
     };
   }
 
