@@ -142,7 +142,11 @@ impl Cursor<'_, '_> {
                 }
                 ("settings", _) => self.skip_until(|c| c.starts_query(0) || c.word(0) == "format"),
                 ("as", "select" | "with") => self.advance(1),
-                ("as", _) => target.alias = self.alias()?,
+                ("as", _) if *self.peek(1) == Token::LParen => self.advance(1),
+                ("as", _) => {
+                    self.advance(1);
+                    target.alias = Some(self.name()?);
+                }
                 _ if self.is_at(&Token::LBracket) => self.skip(),
                 _ if self.is_at(&Token::LParen)
                     && !self.starts_query(1)
