@@ -1324,6 +1324,57 @@ paths:
       - bearer:
         - admin
         - steward
+  /api/v1/gate:
+    get:
+      tags:
+      - quality
+      summary: Whether a job should run for a day, and why.
+      operationId: gate
+      parameters:
+      - name: job
+        in: query
+        description: A job's name, its file's name or its name in the scheduler.
+        required: true
+        schema:
+          type: string
+      - name: project
+        in: query
+        description: Decides between jobs of one name.
+        required: false
+        schema:
+          type: string
+      - name: date
+        in: query
+        description: Yesterday unless given.
+        required: false
+        schema:
+          type: string
+          format: date
+      - name: user
+        in: query
+        description: 'Whom it runs as: the user of its last run unless given.'
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Gate'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+        - hook
   /api/v1/glossary:
     get:
       tags:
@@ -2953,6 +3004,910 @@ paths:
       security:
       - bearer:
         - admin
+  /api/v1/quality/alerts:
+    get:
+      tags:
+      - quality
+      summary: Lists alerts, the latest first, with how their sending went.
+      operationId: list_alerts
+      parameters:
+      - name: before
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: integer
+          format: int64
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AlertList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+  /api/v1/quality/connections:
+    get:
+      tags:
+      - quality
+      summary: Lists the connections on which rules run.
+      operationId: list_connections
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QualityConnectionList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+  /api/v1/quality/connections/{name}:
+    put:
+      tags:
+      - quality
+      summary: Sets a connection to an engine.
+      operationId: put_connection
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ConnectionSettings'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+    delete:
+      tags:
+      - quality
+      summary: Deletes a connection. Its rules stay.
+      operationId: delete_connection
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+  /api/v1/quality/incidents:
+    get:
+      tags:
+      - quality
+      summary: Lists incidents, the latest first.
+      operationId: list_incidents
+      parameters:
+      - name: state
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - open
+          - resolved
+          - dismissed
+          - merged
+      - name: before
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: integer
+          format: int64
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IncidentList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/quality/incidents/{id}:
+    get:
+      tags:
+      - quality
+      summary: An incident.
+      operationId: get_incident
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Incident'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/quality/incidents/{id}/dismiss:
+    post:
+      tags:
+      - quality
+      summary: Accepts an incident's failures, so that they close no gate and put nothing at risk.
+      operationId: dismiss_incident
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+  /api/v1/quality/overlay:
+    post:
+      tags:
+      - quality
+      summary: The health of some datasets and columns.
+      operationId: quality_overlay
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/QualityOverlayRequest'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QualityOverlay'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/quality/rerun-plan:
+    get:
+      tags:
+      - quality
+      summary: The jobs and days to rerun, in order, once a table is known to be bad.
+      operationId: rerun_plan
+      parameters:
+      - name: table
+        in: query
+        required: true
+        schema:
+          type: string
+      - name: from
+        in: query
+        description: The first bad day.
+        required: true
+        schema:
+          type: string
+          format: date
+      - name: to
+        in: query
+        description: 'The last bad day: `from` unless given.'
+        required: false
+        schema:
+          type: string
+          format: date
+      - name: columns
+        in: query
+        description: The bad columns, with commas between them. Without any, the rows are bad.
+        required: false
+        schema:
+          type: string
+      - name: until
+        in: query
+        description: 'The last day for which jobs have run: yesterday unless given.'
+        required: false
+        schema:
+          type: string
+          format: date
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RerunPlan'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/quality/results:
+    get:
+      tags:
+      - quality
+      summary: Lists results, the latest first.
+      operationId: list_results
+      parameters:
+      - name: table
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: rule
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: run
+        in: query
+        required: false
+        schema:
+          type: integer
+          format: int64
+      - name: date
+        in: query
+        required: false
+        schema:
+          type: string
+          format: date
+      - name: before
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: integer
+          format: int64
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QualityResultList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+    post:
+      tags:
+      - quality
+      summary: Takes the results of checks that ran elsewhere.
+      operationId: report_results
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ReportedResults'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ResultReceipt'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - hook
+  /api/v1/quality/results/dbt:
+    post:
+      tags:
+      - quality
+      summary: Takes dbt's `run_results.json`.
+      operationId: report_dbt_results
+      parameters:
+      - name: source
+        in: query
+        description: 'The source of dbt''s tables: `default` unless given.'
+        required: false
+        schema:
+          type: string
+      - name: date
+        in: query
+        description: The day that the tests checked. Without it, they are about whole tables.
+        required: false
+        schema:
+          type: string
+          format: date
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ResultReceipt'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - hook
+  /api/v1/quality/results/griffin:
+    post:
+      tags:
+      - quality
+      summary: Takes what Griffin's HTTP sink sends, for measures that were imported as external.
+      operationId: report_griffin_metrics
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ResultReceipt'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - hook
+  /api/v1/quality/rules:
+    get:
+      tags:
+      - quality
+      summary: Lists rules in order of name, each with its latest result.
+      operationId: list_rules
+      parameters:
+      - name: table
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredRuleList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+    post:
+      tags:
+      - quality
+      summary: 'Saves the rules of a file: YAML or JSON with the key `rules`, or Griffin''s measures.'
+      operationId: import_rules
+      parameters:
+      - name: set
+        in: query
+        description: A name for these rules together, such as their file's.
+        required: false
+        schema:
+          type: string
+      - name: prune
+        in: query
+        description: Whether to delete the rules of `set` that the file no longer has.
+        required: false
+        schema:
+          type: boolean
+      - name: external
+        in: query
+        description: 'For Griffin''s measures: whether Griffin goes on running them, and sends their results.'
+        required: false
+        schema:
+          type: boolean
+      requestBody:
+        content:
+          text/plain:
+            schema:
+              type: string
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RuleImport'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+  /api/v1/quality/rules/{name}:
+    get:
+      tags:
+      - quality
+      summary: A rule, with its latest result.
+      operationId: get_rule
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredRule'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+    put:
+      tags:
+      - quality
+      summary: Saves a rule, and makes the caller its author.
+      operationId: put_rule
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/QualityRule'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+    delete:
+      tags:
+      - quality
+      summary: Deletes a rule. Its results stay as history.
+      operationId: delete_rule
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+  /api/v1/quality/runs:
+    get:
+      tags:
+      - quality
+      summary: Lists runs of rules, the latest first.
+      operationId: list_quality_runs
+      parameters:
+      - name: before
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: integer
+          format: int64
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QualityRunList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+    post:
+      tags:
+      - quality
+      summary: Runs rules for a day.
+      operationId: start_quality_run
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/QualityRunRequest'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QualityRun'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+  /api/v1/quality/runs/{id}:
+    get:
+      tags:
+      - quality
+      summary: A run of rules.
+      operationId: get_quality_run
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QualityRun'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/quality/runs/{id}/cancel:
+    post:
+      tags:
+      - quality
+      summary: Stops a run and its queries. It leaves no results.
+      operationId: cancel_quality_run
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QualityRun'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+  /api/v1/quality/unchecked:
+    get:
+      tags:
+      - quality
+      summary: Lists the columns that feed charts and have no check, on them or upstream.
+      operationId: list_unchecked_columns
+      parameters:
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 100 unless given; at most 1,000.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UncheckedColumnList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+        - steward
+        - auditor
+        - viewer
+  /api/v1/quality/webhooks:
+    get:
+      tags:
+      - quality
+      summary: Lists the webhooks that get alerts.
+      operationId: list_webhooks
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+  /api/v1/quality/webhooks/{name}:
+    put:
+      tags:
+      - quality
+      summary: Sets a webhook. It gets the alerts from now on.
+      operationId: put_webhook
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WebhookSettings'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+    delete:
+      tags:
+      - quality
+      summary: Deletes a webhook.
+      operationId: delete_webhook
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
   /api/v1/roles:
     get:
       tags:
@@ -4289,6 +5244,71 @@ components:
           type: string
         role:
           $ref: '#/components/schemas/Role'
+    Alert:
+      type: object
+      required:
+      - id
+      - kind
+      - severity
+      - time
+      - table
+      - title
+      - text
+      properties:
+        id:
+          type: integer
+          format: int64
+          description: The same in each attempt to send it.
+        incident:
+          type:
+          - integer
+          - 'null'
+          format: int64
+        kind:
+          $ref: '#/components/schemas/AlertKind'
+        severity:
+          $ref: '#/components/schemas/QualitySeverity'
+        table:
+          type: string
+        text:
+          type: string
+        time:
+          type: string
+          format: date-time
+        title:
+          type: string
+    AlertKind:
+      type: string
+      enum:
+      - opened
+      - worsened
+      - resolved
+      - cannot_run
+    AlertList:
+      type: object
+      required:
+      - alerts
+      properties:
+        alerts:
+          type: array
+          items:
+            $ref: '#/components/schemas/AlertWithDeliveries'
+        next:
+          type:
+          - integer
+          - 'null'
+          format: int64
+    AlertWithDeliveries:
+      allOf:
+      - $ref: '#/components/schemas/Alert'
+      - type: object
+        required:
+        - deliveries
+        properties:
+          deliveries:
+            type: array
+            items:
+              $ref: '#/components/schemas/Delivery'
     AppliedFilter:
       type: object
       required:
@@ -4417,6 +5437,32 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/AssetTag'
+    AssetHealth:
+      type: object
+      required:
+      - name
+      - status
+      - columns
+      - rows
+      - incidents
+      properties:
+        columns:
+          type: array
+          items:
+            type: string
+          description: Those of its columns that have failed or are at risk.
+        incidents:
+          type: array
+          items:
+            type: integer
+            format: int64
+        name:
+          type: string
+        rows:
+          type: boolean
+          description: Whether its rows are in doubt, and so every column.
+        status:
+          $ref: '#/components/schemas/Health'
     AssetKind:
       type: string
       enum:
@@ -4785,6 +5831,32 @@ components:
           type: string
         is_partition:
           type: boolean
+    ConnectionSettings:
+      type: object
+      required:
+      - url
+      properties:
+        concurrency:
+          type: integer
+          format: int32
+          description: 'How many queries each replica runs there at once: 2 unless given.'
+          minimum: 0
+        secret:
+          type:
+          - string
+          - 'null'
+          description: 'The name of the password: in `CATCHMENT_SECRET_<NAME>`, or a file in `$CATCHMENT_SECRETS`.'
+        source:
+          type: string
+          description: 'The source whose tables it reaches: `default` unless given.'
+        timeout_seconds:
+          type: integer
+          format: int32
+          description: 'For each query: 600 unless given.'
+          minimum: 0
+        url:
+          type: string
+          description: '`hive2://`, `trino://`, `trino+https://`, `postgres://`, `mysql://` or `sqlite:///`, without a password.'
     Count:
       type: object
       description: How many things have one value.
@@ -4908,6 +5980,19 @@ components:
           - string
           - 'null'
           description: Set if it was renamed.
+    DateRange:
+      type: object
+      description: Both days are included.
+      required:
+      - from
+      - to
+      properties:
+        from:
+          type: string
+          format: date
+        to:
+          type: string
+          format: date
     DecisionChain:
       type: object
       required:
@@ -4975,6 +6060,26 @@ components:
         truncated:
           type: boolean
           description: Whether the limit of 2,000 datasets upstream left some out.
+    Delivery:
+      type: object
+      required:
+      - webhook
+      - state
+      - attempts
+      properties:
+        attempts:
+          type: integer
+          format: int64
+        error:
+          type:
+          - string
+          - 'null'
+          description: Why the last attempt failed.
+        state:
+          type: string
+          description: '`waiting`, `sent` or `given_up`.'
+        webhook:
+          type: string
     Denial:
       type: object
       required:
@@ -5382,6 +6487,49 @@ components:
           type: string
         retriable:
           type: boolean
+    Gate:
+      type: object
+      required:
+      - answer
+      - jobs
+      - date
+      - findings
+      properties:
+        answer:
+          $ref: '#/components/schemas/GateAnswer'
+        date:
+          type: string
+          format: date
+        findings:
+          type: array
+          items:
+            $ref: '#/components/schemas/GateFinding'
+          description: The worst first.
+        jobs:
+          type: array
+          items:
+            $ref: '#/components/schemas/JobName'
+    GateAnswer:
+      type: string
+      description: Where findings differ, the answer that is later in this list counts.
+      enum:
+      - open
+      - unknown
+      - closed
+    GateFinding:
+      type: object
+      required:
+      - answer
+      - message
+      properties:
+        answer:
+          $ref: '#/components/schemas/GateAnswer'
+        asset:
+          type:
+          - string
+          - 'null'
+        message:
+          type: string
     Glossary:
       type: object
       required:
@@ -5461,6 +6609,15 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Group'
+    Health:
+      type: string
+      description: Where several hold, the one that is later in this list counts.
+      enum:
+      - passed
+      - not_run
+      - error
+      - at_risk
+      - failed
     HookReceipt:
       type: object
       description: What a hook's request held. It is on disk.
@@ -5598,6 +6755,116 @@ components:
             type: string
           propertyNames:
             type: string
+    Incident:
+      type: object
+      description: Failures with one root cause.
+      required:
+      - id
+      - state
+      - table
+      - date
+      - columns
+      - severity
+      - opened_at
+      - failures
+      - at_risk
+      - at_risk_count
+      - dashboards
+      - owners
+      properties:
+        at_risk:
+          type: array
+          items:
+            type: string
+          description: The first 1,000 tables downstream that use what is bad.
+        at_risk_count:
+          type: integer
+          minimum: 0
+        closed_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        columns:
+          type: array
+          items:
+            type: string
+          description: The columns that are bad there. Without any, the rows are.
+        dashboards:
+          type: array
+          items:
+            type: string
+          description: The charts and dashboards that it reaches.
+        date:
+          type: string
+          format: date
+        failures:
+          type: array
+          items:
+            $ref: '#/components/schemas/IncidentFailure'
+          description: Those of `table` first.
+        id:
+          type: integer
+          format: int64
+        opened_at:
+          type: string
+          format: date-time
+        owners:
+          type: array
+          items:
+            type: string
+          description: Of its rules, and of all that it reaches.
+        severity:
+          $ref: '#/components/schemas/QualitySeverity'
+        state:
+          $ref: '#/components/schemas/IncidentState'
+        table:
+          type: string
+          description: Where it began.
+    IncidentFailure:
+      type: object
+      required:
+      - result
+      - rule
+      - table
+      - message
+      properties:
+        date:
+          type:
+          - string
+          - 'null'
+          format: date
+          description: Null for a check of the whole table.
+        message:
+          type: string
+        result:
+          type: integer
+          format: int64
+        rule:
+          type: string
+        table:
+          type: string
+    IncidentList:
+      type: object
+      required:
+      - incidents
+      properties:
+        incidents:
+          type: array
+          items:
+            $ref: '#/components/schemas/Incident'
+        next:
+          type:
+          - integer
+          - 'null'
+          format: int64
+    IncidentState:
+      type: string
+      enum:
+      - open
+      - resolved
+      - dismissed
+      - merged
     IssuedToken:
       type: object
       required:
@@ -5971,6 +7238,16 @@ components:
           items:
             type: string
           description: Up to 1,000 datasets.
+    LeftOut:
+      type: object
+      required:
+      - name
+      - reason
+      properties:
+        name:
+          type: string
+        reason:
+          type: string
     Lineage:
       type: object
       required:
@@ -6350,6 +7627,11 @@ components:
         old_password:
           type: string
       additionalProperties: false
+    PersonalNumber:
+      type: string
+      enum:
+      - phone
+      - id_card
     Place:
       type: object
       description: Lines of a file, counted from 1.
@@ -6797,6 +8079,674 @@ components:
       - trino_rules
       - hive
       - kyuubi
+      - quality
+    QualityCheck:
+      oneOf:
+      - type: object
+        description: Each row has its equal in another table. One with a NULL has none.
+        required:
+        - columns
+        - reference
+        - type
+        properties:
+          columns:
+            type: array
+            items:
+              type: string
+          reference:
+            $ref: '#/components/schemas/QualityReference'
+          type:
+            type: string
+            enum:
+            - accuracy
+      - type: object
+        description: Each key without a NULL is in another table.
+        required:
+        - columns
+        - reference
+        - type
+        properties:
+          columns:
+            type: array
+            items:
+              type: string
+          reference:
+            $ref: '#/components/schemas/QualityReference'
+          type:
+            type: string
+            enum:
+            - references
+      - type: object
+        description: None of `columns` is NULL, and `condition` is true.
+        required:
+        - type
+        properties:
+          columns:
+            type: array
+            items:
+              type: string
+          condition:
+            type:
+            - string
+            - 'null'
+          type:
+            type: string
+            enum:
+            - completeness
+      - type: object
+        description: No key comes twice. Without `columns`, the whole row is the key.
+        required:
+        - type
+        properties:
+          columns:
+            type: array
+            items:
+              type: string
+          type:
+            type: string
+            enum:
+            - uniqueness
+      - type: object
+        description: '`end` comes at most `max_seconds` after `begin`.'
+        required:
+        - begin
+        - end
+        - type
+        properties:
+          begin:
+            type: string
+          end:
+            type: string
+          format:
+            oneOf:
+            - $ref: '#/components/schemas/QualityTimeFormat'
+            - type: 'null'
+          max_seconds:
+            type:
+            - number
+            - 'null'
+            format: double
+          type:
+            type: string
+            enum:
+            - timeliness
+      - type: object
+        description: Statistics of `columns`, or of all. It fails only by a threshold.
+        required:
+        - type
+        properties:
+          columns:
+            type: array
+            items:
+              type: string
+          type:
+            type: string
+            enum:
+            - profiling
+      - type: object
+        description: Each value can be read as its type. NULL can't.
+        required:
+        - types
+        - type
+        properties:
+          type:
+            type: string
+            enum:
+            - schema
+          types:
+            type: object
+            additionalProperties:
+              $ref: '#/components/schemas/QualityValueType'
+            propertyNames:
+              type: string
+      - type: object
+        description: 'One query. Its rows fail: all of them, or those for which `bad` is true.'
+        required:
+        - query
+        - type
+        properties:
+          bad:
+            type:
+            - string
+            - 'null'
+          columns:
+            type: array
+            items:
+              type: string
+            description: The table's columns that a failure spoils. Without them, it spoils the whole table.
+          query:
+            type: string
+          type:
+            type: string
+            enum:
+            - sql
+      - type: object
+        required:
+        - column
+        - type
+        properties:
+          column:
+            type: string
+          max:
+            oneOf:
+            - $ref: '#/components/schemas/QualityScalar'
+            - type: 'null'
+          min:
+            oneOf:
+            - $ref: '#/components/schemas/QualityScalar'
+            - type: 'null'
+          type:
+            type: string
+            enum:
+            - range
+      - type: object
+        description: The whole of each value matches a regular expression.
+        required:
+        - column
+        - regex
+        - type
+        properties:
+          column:
+            type: string
+          regex:
+            type: string
+          type:
+            type: string
+            enum:
+            - pattern
+      - type: object
+        required:
+        - column
+        - values
+        - type
+        properties:
+          column:
+            type: string
+          type:
+            type: string
+            enum:
+            - allowed_values
+          values:
+            type: array
+            items:
+              $ref: '#/components/schemas/QualityScalar'
+      - type: object
+        description: The age of the latest time.
+        required:
+        - column
+        - type
+        properties:
+          column:
+            type: string
+          format:
+            oneOf:
+            - $ref: '#/components/schemas/QualityTimeFormat'
+            - type: 'null'
+          type:
+            type: string
+            enum:
+            - freshness
+      - type: object
+        description: The number of rows, against the median of the last `days` results.
+        required:
+        - type
+        properties:
+          days:
+            type: integer
+            format: int32
+            minimum: 0
+          type:
+            type: string
+            enum:
+            - row_count
+      - type: object
+        description: Each row's time lies in its partition's day, and none of that day's is in the day before or after.
+        required:
+        - column
+        - type
+        properties:
+          column:
+            type: string
+          format:
+            oneOf:
+            - $ref: '#/components/schemas/QualityTimeFormat'
+            - type: 'null'
+          type:
+            type: string
+            enum:
+            - drift
+      - type: object
+        description: 'A key''s periods neither overlap nor leave a gap, and one is current: it ends in 9999 or NULL.'
+        required:
+        - key
+        - start
+        - end
+        - type
+        properties:
+          end:
+            type: string
+          end_is_exclusive:
+            type: boolean
+            description: Whether a period starts at the very `end` of the one before, and not on the next day.
+          format:
+            oneOf:
+            - $ref: '#/components/schemas/QualityTimeFormat'
+            - type: 'null'
+          key:
+            type: array
+            items:
+              type: string
+          start:
+            type: string
+          type:
+            type: string
+            enum:
+            - zipper
+      - type: object
+        description: No value holds such a number in the clear.
+        required:
+        - column
+        - holds
+        - type
+        properties:
+          column:
+            type: string
+          holds:
+            $ref: '#/components/schemas/PersonalNumber'
+          type:
+            type: string
+            enum:
+            - masked
+      - type: object
+        description: Another tool runs it, and sends its results.
+        required:
+        - type
+        properties:
+          columns:
+            type: array
+            items:
+              type: string
+          daily:
+            type: boolean
+            description: Whether each result is for one day. Otherwise the latest stands for the whole table.
+          type:
+            type: string
+            enum:
+            - external
+    QualityConnection:
+      allOf:
+      - $ref: '#/components/schemas/ConnectionSettings'
+      - type: object
+        required:
+        - name
+        properties:
+          name:
+            type: string
+    QualityConnectionList:
+      type: object
+      required:
+      - connections
+      properties:
+        connections:
+          type: array
+          items:
+            $ref: '#/components/schemas/QualityConnection'
+    QualityOverlay:
+      type: object
+      description: Leaves out the assets that have no rule and are not at risk.
+      required:
+      - assets
+      properties:
+        assets:
+          type: array
+          items:
+            $ref: '#/components/schemas/AssetHealth'
+    QualityOverlayRequest:
+      type: object
+      required:
+      - assets
+      properties:
+        assets:
+          type: array
+          items:
+            type: string
+          description: Up to 5,000 datasets and columns, by their exact names.
+        date:
+          type:
+          - string
+          - 'null'
+          format: date
+          description: Without it, every open failure counts, and each rule's latest result.
+      additionalProperties: false
+    QualityReference:
+      type: object
+      required:
+      - table
+      properties:
+        columns:
+          type: array
+          items:
+            type: string
+          description: In the order of the rule's own. Those of the same names unless given.
+        partition:
+          type:
+          - string
+          - 'null'
+        table:
+          type: string
+          description: In the same source.
+      additionalProperties: false
+    QualityResult:
+      type: object
+      required:
+      - id
+      - rule
+      - table
+      - date
+      - is_daily
+      - time
+      - status
+      - severity
+      - message
+      - metrics
+      - values
+      - is_withheld
+      - columns
+      - reads
+      properties:
+        columns:
+          type: array
+          items:
+            type: string
+          description: The columns that a failure spoils. Without any, it spoils the whole table.
+        date:
+          type: string
+          format: date
+          description: The day for which it ran.
+        detail:
+          type:
+          - string
+          - 'null'
+          description: The engine's or the tool's own words.
+        failing_rows:
+          type:
+          - string
+          - 'null'
+          description: The query that lists the failing rows.
+        id:
+          type: integer
+          format: int64
+        is_daily:
+          type: boolean
+          description: Whether it is about that day's partition. Otherwise it is about the whole table.
+        is_withheld:
+          type: boolean
+          description: Set if `values` and `detail` are left out, since the caller may not read the data in the clear.
+        message:
+          type: string
+        metrics:
+          type: object
+          description: Counts and shares of rows.
+          additionalProperties:
+            type: number
+            format: double
+          propertyNames:
+            type: string
+        reads:
+          type: array
+          items:
+            type: string
+          description: The tables and columns that the check reads.
+        rule:
+          type: string
+        run:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Null for a result that another tool sent.
+        severity:
+          $ref: '#/components/schemas/QualitySeverity'
+        status:
+          $ref: '#/components/schemas/QualityStatus'
+        table:
+          type: string
+        time:
+          type: string
+          format: date-time
+        values:
+          type: object
+          description: The metrics that tell of values, such as `amount.max`.
+          additionalProperties:
+            type: number
+            format: double
+          propertyNames:
+            type: string
+    QualityResultList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type:
+          - integer
+          - 'null'
+          format: int64
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/QualityResult'
+    QualityRule:
+      type: object
+      required:
+      - name
+      - table
+      - check
+      properties:
+        allow_empty:
+          type: boolean
+          description: Whether it passes where there are no rows.
+        check:
+          $ref: '#/components/schemas/QualityCheck'
+        connection:
+          type:
+          - string
+          - 'null'
+          description: Needed only where several connections serve the table's source.
+        description:
+          type:
+          - string
+          - 'null'
+        name:
+          type: string
+        on_write:
+          type: boolean
+          description: Whether it runs when a hook reports that its table was written.
+        owner:
+          type:
+          - string
+          - 'null'
+        partition:
+          type:
+          - string
+          - 'null'
+          description: A condition that picks one day's rows, such as `dt = '${date}'`. Without it, all are checked.
+        schedule:
+          oneOf:
+          - $ref: '#/components/schemas/QualitySchedule'
+          - type: 'null'
+        severity:
+          $ref: '#/components/schemas/QualitySeverity'
+        table:
+          type: string
+          description: '`schema.table`, or `source:schema.table`.'
+        threshold:
+          oneOf:
+          - $ref: '#/components/schemas/QualityThreshold'
+            description: 'Unless given: no failing row, a row count within half of its history, or an age of a day.'
+          - type: 'null'
+        time_zone:
+          type:
+          - string
+          - 'null'
+          description: 'Such as `Asia/Shanghai`: the zone of its days and its schedule. The server''s unless given.'
+      additionalProperties: false
+    QualityRun:
+      allOf:
+      - $ref: '#/components/schemas/RunTally'
+      - type: object
+        required:
+        - id
+        - state
+        - started_by
+        - date
+        - time
+        - rule_count
+        properties:
+          date:
+            type: string
+            format: date
+          id:
+            type: integer
+            format: int64
+          rule_count:
+            type: integer
+            minimum: 0
+          started_by:
+            type: string
+            description: An account, `schedule` or `hook`.
+          state:
+            $ref: '#/components/schemas/QualityRunState'
+          time:
+            type: string
+            format: date-time
+    QualityRunList:
+      type: object
+      required:
+      - runs
+      properties:
+        next:
+          type:
+          - integer
+          - 'null'
+          format: int64
+        runs:
+          type: array
+          items:
+            $ref: '#/components/schemas/QualityRun'
+    QualityRunRequest:
+      type: object
+      description: Runs the rules that are named, and those of the tables. With neither, it runs all.
+      properties:
+        date:
+          type:
+          - string
+          - 'null'
+          format: date
+          description: Yesterday unless given.
+          default: null
+        rules:
+          type: array
+          items:
+            type: string
+          default: []
+        tables:
+          type: array
+          items:
+            type: string
+          default: []
+        wait_seconds:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: 'How long to wait for its end before answering: 30 unless given, and at most 50.'
+          default: null
+          minimum: 0
+      additionalProperties: false
+    QualityRunState:
+      type: string
+      enum:
+      - queued
+      - running
+      - done
+      - cancelled
+    QualityScalar:
+      oneOf:
+      - type: number
+        format: double
+      - type: string
+    QualitySchedule:
+      type: object
+      description: Either `daily_at` or `every_minutes`.
+      properties:
+        daily_at:
+          type:
+          - string
+          - 'null'
+          description: Such as `03:30`.
+        days_back:
+          type: integer
+          format: int32
+          description: 'Which day it checks: 1, the day before, unless given.'
+          minimum: 0
+        every_minutes:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          minimum: 0
+      additionalProperties: false
+    QualitySeverity:
+      type: string
+      description: Only an error closes gates.
+      enum:
+      - warning
+      - error
+    QualityStatus:
+      type: string
+      enum:
+      - passed
+      - failed
+      - error
+    QualityThreshold:
+      type: object
+      description: The bounds, both included, within which a metric passes.
+      required:
+      - metric
+      properties:
+        max:
+          type:
+          - number
+          - 'null'
+          format: double
+        metric:
+          type: string
+          description: Such as `failed`, `failed_share`, `total` or `amount.max`.
+        min:
+          type:
+          - number
+          - 'null'
+          format: double
+      additionalProperties: false
+    QualityTimeFormat:
+      type: string
+      description: How a column holds times. One of numbers must say.
+      enum:
+      - iso
+      - compact
+      - epoch_seconds
+      - epoch_milliseconds
+    QualityValueType:
+      type: string
+      enum:
+      - string
+      - int
+      - bigint
+      - number
+      - boolean
+      - date
+      - timestamp
     RangerExport:
       type: object
       description: Ranger's export of policies, or of roles.
@@ -6920,12 +8870,169 @@ components:
           description: Its name.
         reason:
           type: string
+    ReportedResult:
+      type: object
+      description: The result of a check that ran elsewhere. Its rule is made if there is none.
+      required:
+      - rule
+      properties:
+        columns:
+          type: array
+          items:
+            type: string
+          description: 'For a new rule: the columns that a failure spoils.'
+        date:
+          type:
+          - string
+          - 'null'
+          format: date
+          description: The day of the partition that it checked. A new rule without it is about the whole table.
+        detail:
+          type:
+          - string
+          - 'null'
+        metrics:
+          type: object
+          additionalProperties:
+            type: number
+            format: double
+          propertyNames:
+            type: string
+        rule:
+          type: string
+        severity:
+          oneOf:
+          - $ref: '#/components/schemas/QualitySeverity'
+          - type: 'null'
+        status:
+          oneOf:
+          - $ref: '#/components/schemas/QualityStatus'
+            description: Without it, `metrics` and the rule's threshold decide.
+          - type: 'null'
+        table:
+          type:
+          - string
+          - 'null'
+          description: Needed for a new rule.
+        time:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: 'When it ran: now unless given. A result that is sent twice with one time counts once.'
+      additionalProperties: false
+    ReportedResults:
+      type: object
+      required:
+      - results
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReportedResult'
+      additionalProperties: false
+    RerunJob:
+      type: object
+      required:
+      - project
+      - name
+      - dates
+      - tables
+      properties:
+        dates:
+          type: array
+          items:
+            $ref: '#/components/schemas/DateRange'
+        name:
+          type: string
+        project:
+          type: string
+        tables:
+          type: array
+          items:
+            type: string
+          description: The tables that it mends.
+    RerunPlan:
+      type: object
+      required:
+      - jobs
+      - steps
+      - warnings
+      properties:
+        jobs:
+          type: array
+          items:
+            $ref: '#/components/schemas/RerunJob'
+          description: Each job once, from upstream to downstream.
+        steps:
+          type: array
+          items:
+            $ref: '#/components/schemas/RerunStep'
+          description: 'Every run, in the order in which to make them: day by day.'
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/RerunWarning'
+    RerunStep:
+      type: object
+      required:
+      - project
+      - job
+      - date
+      properties:
+        date:
+          type: string
+          format: date
+        job:
+          type: string
+        project:
+          type: string
+    RerunWarning:
+      type: object
+      required:
+      - kind
+      - table
+      - message
+      properties:
+        job:
+          type:
+          - string
+          - 'null'
+        kind:
+          $ref: '#/components/schemas/RerunWarningKind'
+        message:
+          type: string
+        table:
+          type: string
+    RerunWarningKind:
+      type: string
+      enum:
+      - no_writer
+      - source_moved
+      - reads_itself
+      - appends
+      - dynamic_partitions
+      - reads_latest
+      - incomplete
     Restriction:
       type: string
       enum:
       - denied
       - masked
       - filtered
+    ResultReceipt:
+      type: object
+      required:
+      - results
+      - left_out
+      properties:
+        left_out:
+          type: array
+          items:
+            $ref: '#/components/schemas/LeftOut'
+        results:
+          type: integer
+          minimum: 0
     Role:
       type: string
       enum:
@@ -6962,6 +9069,25 @@ components:
           - 'null'
           description: A condition in SQL. An empty one exempts the item's users.
           default: null
+    RuleImport:
+      type: object
+      required:
+      - revision
+      - rules
+      - left_out
+      properties:
+        left_out:
+          type: array
+          items:
+            $ref: '#/components/schemas/LeftOut'
+          description: Griffin's measures that have no equal here.
+        revision:
+          type: integer
+          format: int64
+        rules:
+          type: array
+          items:
+            type: string
     Run:
       allOf:
       - $ref: '#/components/schemas/RunReport'
@@ -7070,6 +9196,31 @@ components:
       - succeeded
       - killed
       - failed
+    RunTally:
+      type: object
+      required:
+      - passed
+      - failed
+      - errors
+      - queries
+      - engine_seconds
+      properties:
+        engine_seconds:
+          type: number
+          format: double
+          description: The time that its queries took in their engines, added up.
+        errors:
+          type: integer
+          minimum: 0
+        failed:
+          type: integer
+          minimum: 0
+        passed:
+          type: integer
+          minimum: 0
+        queries:
+          type: integer
+          minimum: 0
     SavedPolicy:
       type: object
       required:
@@ -7372,6 +9523,47 @@ components:
       - delete
       - transfer
       - opaque
+    StoredRule:
+      type: object
+      required:
+      - name
+      - table
+      - rule
+      - author
+      properties:
+        author:
+          type: string
+          description: Who saved it last. It runs with that account's right to read.
+        latest:
+          oneOf:
+          - $ref: '#/components/schemas/QualityResult'
+            description: Of the latest day that it has checked. Null if it has not run since it was changed.
+          - type: 'null'
+        name:
+          type: string
+        rule:
+          $ref: '#/components/schemas/QualityRule'
+          description: As `PUT` takes it.
+        set:
+          type:
+          - string
+          - 'null'
+          description: The file or group that it was imported with.
+        table:
+          type: string
+    StoredRuleList:
+      type: object
+      required:
+      - rules
+      properties:
+        next:
+          type:
+          - string
+          - 'null'
+        rules:
+          type: array
+          items:
+            $ref: '#/components/schemas/StoredRule'
     SuggestedTag:
       type: object
       required:
@@ -7943,6 +10135,32 @@ components:
         role:
           $ref: '#/components/schemas/Role'
       additionalProperties: false
+    UncheckedColumn:
+      type: object
+      required:
+      - name
+      - feeds
+      properties:
+        feeds:
+          type: array
+          items:
+            type: string
+          description: The charts and dashboards that it feeds.
+        name:
+          type: string
+    UncheckedColumnList:
+      type: object
+      required:
+      - columns
+      properties:
+        columns:
+          type: array
+          items:
+            $ref: '#/components/schemas/UncheckedColumn'
+        next:
+          type:
+          - string
+          - 'null'
     UnreadableEvent:
       type: object
       required:
@@ -8063,6 +10281,55 @@ components:
           type: string
           description: Such as `Asia/Shanghai`. UTC unless given.
           default: ''
+    Webhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookSettings'
+      - type: object
+        required:
+        - name
+        properties:
+          name:
+            type: string
+    WebhookFormat:
+      type: string
+      enum:
+      - json
+      - dingtalk
+      - wecom
+      - feishu
+      - slack
+    WebhookList:
+      type: object
+      required:
+      - webhooks
+      properties:
+        webhooks:
+          type: array
+          items:
+            $ref: '#/components/schemas/Webhook'
+    WebhookSettings:
+      type: object
+      properties:
+        errors_only:
+          type: boolean
+          description: Whether it is spared what is only a warning.
+        format:
+          $ref: '#/components/schemas/WebhookFormat'
+        signing_secret:
+          type:
+          - string
+          - 'null'
+          description: The name of the secret with which DingTalk's or Feishu's messages are signed.
+        url:
+          type:
+          - string
+          - 'null'
+          description: Only for `json`, and only one that holds no token.
+        url_secret:
+          type:
+          - string
+          - 'null'
+          description: The name of the secret that holds the URL.
     Worklist:
       type: object
       description: 'What lint finds in today''s jobs: mistakes first, and then by place.'

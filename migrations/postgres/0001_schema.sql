@@ -265,3 +265,83 @@ CREATE TABLE statistics (
     figures TEXT COLLATE "C" NOT NULL
 );
 CREATE INDEX statistics_by_source ON statistics (source);
+
+-- Connections to engines, and webhooks.
+CREATE TABLE quality_settings (
+    kind TEXT NOT NULL,
+    name TEXT COLLATE "C" NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (kind, name)
+);
+
+CREATE TABLE quality_rules (
+    name TEXT COLLATE "C" PRIMARY KEY,
+    dataset TEXT COLLATE "C" NOT NULL,
+    author TEXT NOT NULL,
+    set_name TEXT,
+    due_at BIGINT,
+    body TEXT NOT NULL
+);
+CREATE INDEX quality_rules_by_dataset ON quality_rules (dataset, name);
+CREATE INDEX quality_rules_by_set ON quality_rules (set_name) WHERE set_name IS NOT NULL;
+CREATE INDEX quality_rules_due ON quality_rules (due_at) WHERE due_at IS NOT NULL;
+
+-- slot is the day of a daily rule's result, and empty for one about the whole table.
+CREATE TABLE quality_results (
+    id BIGINT PRIMARY KEY,
+    rule TEXT COLLATE "C" NOT NULL,
+    slot TEXT COLLATE "C" NOT NULL,
+    dataset TEXT COLLATE "C" NOT NULL,
+    day TEXT COLLATE "C" NOT NULL,
+    run BIGINT,
+    time BIGINT NOT NULL,
+    total BIGINT,
+    is_current BOOLEAN NOT NULL,
+    is_open BOOLEAN NOT NULL,
+    body TEXT NOT NULL
+);
+CREATE INDEX quality_results_by_slot ON quality_results (rule, slot, time);
+CREATE INDEX quality_results_by_dataset ON quality_results (dataset, id);
+CREATE INDEX quality_results_by_run ON quality_results (run, id);
+CREATE INDEX quality_results_open ON quality_results (id) WHERE is_open;
+
+-- Jobs' runs that have succeeded, until the rules of what they wrote are queued.
+CREATE TABLE quality_triggers (
+    run_id TEXT COLLATE "C" PRIMARY KEY,
+    report TEXT NOT NULL
+);
+
+CREATE TABLE quality_runs (
+    id BIGINT PRIMARY KEY,
+    state TEXT NOT NULL,
+    time BIGINT NOT NULL,
+    attempt BIGINT NOT NULL DEFAULT 0,
+    claimed_until BIGINT NOT NULL DEFAULT 0,
+    rules TEXT NOT NULL,
+    body TEXT NOT NULL
+);
+CREATE INDEX quality_runs_by_state ON quality_runs (state, id);
+
+CREATE TABLE quality_incidents (
+    id BIGINT PRIMARY KEY,
+    state TEXT NOT NULL,
+    body TEXT NOT NULL
+);
+CREATE INDEX quality_incidents_by_state ON quality_incidents (state, id);
+
+CREATE TABLE quality_alerts (
+    id BIGINT PRIMARY KEY,
+    time BIGINT NOT NULL,
+    body TEXT NOT NULL
+);
+
+CREATE TABLE quality_deliveries (
+    alert_id BIGINT NOT NULL,
+    webhook TEXT COLLATE "C" NOT NULL,
+    state TEXT NOT NULL DEFAULT 'waiting',
+    attempts BIGINT NOT NULL DEFAULT 0,
+    due_at BIGINT NOT NULL DEFAULT 0,
+    error TEXT,
+    PRIMARY KEY (alert_id, webhook)
+);
+CREATE INDEX quality_deliveries_waiting ON quality_deliveries (webhook, alert_id) WHERE state = 'waiting';

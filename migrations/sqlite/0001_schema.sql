@@ -265,3 +265,83 @@ CREATE TABLE statistics (
     figures TEXT NOT NULL
 ) STRICT;
 CREATE INDEX statistics_by_source ON statistics (source);
+
+-- Connections to engines, and webhooks.
+CREATE TABLE quality_settings (
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (kind, name)
+) STRICT;
+
+CREATE TABLE quality_rules (
+    name TEXT PRIMARY KEY,
+    dataset TEXT NOT NULL,
+    author TEXT NOT NULL,
+    set_name TEXT,
+    due_at INTEGER,
+    body TEXT NOT NULL
+) STRICT;
+CREATE INDEX quality_rules_by_dataset ON quality_rules (dataset, name);
+CREATE INDEX quality_rules_by_set ON quality_rules (set_name) WHERE set_name IS NOT NULL;
+CREATE INDEX quality_rules_due ON quality_rules (due_at) WHERE due_at IS NOT NULL;
+
+-- slot is the day of a daily rule's result, and empty for one about the whole table.
+CREATE TABLE quality_results (
+    id INTEGER PRIMARY KEY,
+    rule TEXT NOT NULL,
+    slot TEXT NOT NULL,
+    dataset TEXT NOT NULL,
+    day TEXT NOT NULL,
+    run INTEGER,
+    time INTEGER NOT NULL,
+    total INTEGER,
+    is_current INTEGER NOT NULL,
+    is_open INTEGER NOT NULL,
+    body TEXT NOT NULL
+) STRICT;
+CREATE INDEX quality_results_by_slot ON quality_results (rule, slot, time);
+CREATE INDEX quality_results_by_dataset ON quality_results (dataset, id);
+CREATE INDEX quality_results_by_run ON quality_results (run, id);
+CREATE INDEX quality_results_open ON quality_results (id) WHERE is_open;
+
+-- Jobs' runs that have succeeded, until the rules of what they wrote are queued.
+CREATE TABLE quality_triggers (
+    run_id TEXT PRIMARY KEY,
+    report TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE quality_runs (
+    id INTEGER PRIMARY KEY,
+    state TEXT NOT NULL,
+    time INTEGER NOT NULL,
+    attempt INTEGER NOT NULL DEFAULT 0,
+    claimed_until INTEGER NOT NULL DEFAULT 0,
+    rules TEXT NOT NULL,
+    body TEXT NOT NULL
+) STRICT;
+CREATE INDEX quality_runs_by_state ON quality_runs (state, id);
+
+CREATE TABLE quality_incidents (
+    id INTEGER PRIMARY KEY,
+    state TEXT NOT NULL,
+    body TEXT NOT NULL
+) STRICT;
+CREATE INDEX quality_incidents_by_state ON quality_incidents (state, id);
+
+CREATE TABLE quality_alerts (
+    id INTEGER PRIMARY KEY,
+    time INTEGER NOT NULL,
+    body TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE quality_deliveries (
+    alert_id INTEGER NOT NULL,
+    webhook TEXT NOT NULL,
+    state TEXT NOT NULL DEFAULT 'waiting',
+    attempts INTEGER NOT NULL DEFAULT 0,
+    due_at INTEGER NOT NULL DEFAULT 0,
+    error TEXT,
+    PRIMARY KEY (alert_id, webhook)
+) STRICT;
+CREATE INDEX quality_deliveries_waiting ON quality_deliveries (webhook, alert_id) WHERE state = 'waiting';

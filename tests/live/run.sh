@@ -74,6 +74,15 @@ trino-rules)
     tests=(test_trino_rules.py)
     needs_trino
     ;;
+quality | quality-speed)
+    tests=(test_quality.py)
+    [[ $suite == quality ]] || tests=(quality_speed.py)
+    needs_postgres
+    needs_mariadb
+    needs_metastore
+    needs_trino
+    python_environment tests pyhive==0.7.0 thrift thrift_sasl pure-sasl
+    ;;
 pipelines)
     tests=(test_pipelines.py)
     needs_postgres
@@ -83,7 +92,7 @@ pipelines)
     ;;
 *)
     echo "There is no suite $suite. Those in $0 are:" >&2
-    sed -n 's/^\([a-z_-]*\))$/  \1/p' "$0" >&2
+    sed -n 's/^\([a-z_| -]*\))$/  \1/p' "$0" >&2
     exit 2
     ;;
 esac

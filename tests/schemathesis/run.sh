@@ -33,7 +33,7 @@ token=$(curl -sf "$url/api/v1/login" -d "{\"username\": \"admin\", \"password\":
     python3 -c 'import json, sys; print(json.load(sys.stdin)["token"])')
 
 # These would have the server connect to addresses that were made up.
-outbound='^(PUT|POST) /api/v1/sources'
+outbound='^(PUT|POST) /api/v1/(sources|quality/connections|quality/webhooks)'
 check() {
     "$SCHEMATHESIS" run "$root/openapi.yaml" --url "$url" -H "Authorization: Bearer $token" \
         --checks not_a_server_error,status_code_conformance,content_type_conformance,response_headers_conformance,response_schema_conformance \

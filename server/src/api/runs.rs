@@ -165,6 +165,7 @@ pub enum Purpose {
     TrinoRules,
     Hive,
     Kyuubi,
+    Quality,
 }
 
 #[derive(Deserialize, ToSchema)]

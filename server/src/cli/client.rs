@@ -126,10 +126,32 @@ impl Client {
     }
 
     pub fn post_bytes<T: DeserializeOwned>(&self, path: &str, body: &[u8]) -> anyhow::Result<T> {
+        self.send_bytes("POST", path, &[], body)
+    }
+
+    /// Sends a body as it is.
+    pub fn send_bytes<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        path: &str,
+        query: &[(&str, &str)],
+        body: &[u8],
+    ) -> anyhow::Result<T> {
+        let mut url = url::Url::parse(&format!("{}{path}", self.url))
+            .with_context(|| format!("cannot reach {}", self.url))?;
+        for (name, value) in query {
+            url.query_pairs_mut().append_pair(name, value);
+        }
         self.send(|| {
-            let request = self.agent.post(format!("{}{path}", self.url));
-            let request = request.header("Authorization", &self.authorization);
-            request.content_type("application/json").send(body)
+            let request = ureq::http::Request::builder()
+                .header("Content-Type", "application/json")
+                .method(method)
+                .uri(url.as_str());
+            self.agent.run(
+                request
+                    .header("Authorization", &self.authorization)
+                    .body(body)?,
+            )
         })
     }
 

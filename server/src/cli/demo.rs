@@ -1,6 +1,6 @@
 //! `catchment demo`: the service, with the example warehouse loaded through its API.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use catchment_jobs::{SETTINGS_FILE, Settings, SourceFile};
@@ -32,14 +32,15 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut settings = serve::Args::defaults()?;
     settings.storage.data = args.data.unwrap_or_else(|| temporary.path().into());
     settings.listen = args.listen;
+    let folder = settings.storage.data.clone();
     serve::serve(settings, async |service, url| {
         let client = Client::new(url, &service.session_of(ADMIN).await?.token);
-        tokio::task::spawn_blocking(move || load(&client)).await?
+        tokio::task::spawn_blocking(move || load(&client, &folder)).await?
     })
 }
 
 /// Loads the example as a user would. Loading it again changes nothing.
-fn load(client: &Client) -> anyhow::Result<()> {
+fn load(client: &Client, folder: &Path) -> anyhow::Result<()> {
     let text = |path: &str| Some(String::from_utf8_lossy(&Example::get(path)?.data).into_owned());
     let settings = Settings::parse(&text(SETTINGS_FILE).unwrap_or_default())?;
     let paths = Example::iter().filter(|path| !settings.skips(path));
@@ -53,5 +54,5 @@ fn load(client: &Client) -> anyhow::Result<()> {
         "Loaded the example warehouse. {}",
         ingest::coverage(client, PROJECT)?
     );
-    Ok(())
+    super::demo_quality::load(client, folder)
 }

@@ -9,13 +9,16 @@ mod demo;
 mod demo_access;
 mod demo_activity;
 mod demo_governance;
+mod demo_quality;
 pub mod folder;
+mod gate;
 mod ingest;
 mod lint;
 mod logging;
 mod order;
 mod policy;
 mod print;
+mod quality;
 mod review;
 #[cfg(unix)]
 mod run;
@@ -60,6 +63,10 @@ enum Command {
     Review(review::Args),
     /// Checks the audit log.
     Audit(audit::Args),
+    /// Tells whether a job should run: exits with 0 for yes, 1 for no, and 2 if it can't tell.
+    Gate(gate::Args),
+    /// Sends quality rules to a server, runs them, and plans reruns.
+    Quality(quality::Args),
     /// Runs a command, reports the run, and exits as the command did.
     #[cfg(unix)]
     Run(run::Args),
@@ -77,6 +84,8 @@ impl Command {
             Self::Backup(args) => backup::back_up(args),
             Self::Restore(args) => backup::restore(args),
             Self::Completions { shell } => print_completions(shell),
+            Self::Gate(args) => gate::run(args),
+            Self::Quality(args) => quality::run(args),
             Self::Ingest(args) => ingest::run(args),
             Self::Analyze(args) => analyze::run(&args),
             Self::Lint(args) => lint::run(&args),

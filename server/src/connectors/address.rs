@@ -14,6 +14,8 @@ pub enum Engine {
     Trino,
     Postgres,
     MySql,
+    HiveServer,
+    Sqlite,
 }
 
 #[derive(Clone, Debug)]
@@ -41,7 +43,11 @@ impl FromStr for Address {
             "trino" | "trino+https" => (Engine::Trino, &[]),
             "postgres" | "postgresql" => (Engine::Postgres, &["sslmode", "sslrootcert"]),
             "mysql" | "mariadb" => (Engine::MySql, &["ssl-mode", "ssl-ca"]),
-            _ => bail!("the URL must begin with thrift, trino, trino+https, postgres or mysql"),
+            "hive2" => (Engine::HiveServer, &["auth"]),
+            "sqlite" => (Engine::Sqlite, &[]),
+            _ => bail!(
+                "the URL must begin with thrift, hive2, trino, trino+https, postgres, mysql or sqlite"
+            ),
         };
         ensure!(
             url.password().is_none() && !url.query_pairs().any(|(key, _)| key == "password"),
@@ -52,7 +58,13 @@ impl FromStr for Address {
                 .all(|(key, _)| parameters.contains(&&*key)),
             "the URL has a parameter that is not known; those that it may have are {parameters:?}"
         );
-        ensure!(url.has_host(), "the URL names no host");
+        match engine {
+            Engine::Sqlite => ensure!(
+                !url.has_host() && url.path().starts_with('/'),
+                "name the file in full, as in sqlite:///data/shop.db"
+            ),
+            _ => ensure!(url.has_host(), "the URL names no host"),
+        }
         let address = Self { engine, url };
         ensure!(
             engine != Engine::Trino || !address.database().is_empty(),
@@ -63,7 +75,7 @@ impl FromStr for Address {
 }
 
 impl Address {
-    /// `host:port`.
+    /// `host:port`, or the path of SQLite's file.
     pub fn authority(&self) -> String {
         let usual = match self.engine {
             Engine::Metastore => 9083,
@@ -71,6 +83,8 @@ impl Address {
             Engine::Trino => 443,
             Engine::Postgres => 5432,
             Engine::MySql => 3306,
+            Engine::HiveServer => 10000,
+            Engine::Sqlite => return decoded(self.url.path()),
         };
         let host = self.url.host_str().unwrap_or_default();
         format!("{host}:{}", self.url.port().unwrap_or(usual))

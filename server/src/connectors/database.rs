@@ -1,11 +1,16 @@
-//! PostgreSQL, and MySQL with the engines that speak its protocol.
+//! PostgreSQL, SQLite, and MySQL with the engines that speak its protocol.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use sqlx::mysql::MySqlConnectOptions;
 use sqlx::postgres::PgConnectOptions;
-use sqlx::{AssertSqlSafe, ConnectOptions, MySqlConnection, PgConnection, Row as _};
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{
+    AssertSqlSafe, ConnectOptions, Connection as _, MySqlConnection, PgConnection, Row as _,
+    SqliteConnection,
+};
 use tokio::time::timeout;
 
 use super::address::NO_KERBEROS;
@@ -14,6 +19,7 @@ use super::{Address, CONNECT_TIMEOUT, Row, Secret};
 pub enum Database {
     Postgres(PgConnection),
     MySql(MySqlConnection),
+    Sqlite(SqliteConnection),
 }
 
 pub async fn postgres(address: &Address, secret: Option<&Secret>) -> Result<Database> {
@@ -34,6 +40,31 @@ pub async fn mysql(address: &Address, secret: Option<&Secret>) -> Result<Databas
         options = options.password(secret.reveal());
     }
     connect(address, options).await.map(Database::MySql)
+}
+
+/// Opens a file for reading, as the schema that it is named for: `shop.db` holds `shop`.
+pub async fn sqlite(address: &Address) -> Result<SqliteConnection> {
+    let file = PathBuf::from(address.authority());
+    let real = file.canonicalize();
+    let real = real.with_context(|| format!("can't open {}", file.display()))?;
+    ensure!(
+        !real.ends_with("catchment.db"),
+        "that is Catchment's own database"
+    );
+    let options = SqliteConnectOptions::new()
+        .filename(&real)
+        .read_only(true)
+        .with_regexp();
+    let mut connection = connect(address, options).await?;
+    let schema = file.file_stem().unwrap_or_default().to_string_lossy();
+    if schema != "main" {
+        let attach = sqlx::query("ATTACH ? AS ?").bind(real.to_string_lossy().into_owned());
+        attach
+            .bind(schema.into_owned())
+            .execute(&mut connection)
+            .await?;
+    }
+    Ok(connection)
 }
 
 async fn connect<O>(address: &Address, options: O) -> Result<O::Connection>
@@ -60,6 +91,15 @@ fn asks_for_kerberos(cause: &str) -> bool {
 }
 
 impl Database {
+    /// Says goodbye, so that the server logs no lost connection.
+    pub async fn close(self) {
+        let _ = match self {
+            Self::Postgres(connection) => connection.close().await,
+            Self::MySql(connection) => connection.close().await,
+            Self::Sqlite(connection) => connection.close().await,
+        };
+    }
+
     pub async fn query(&mut self, sql: String, limit: Duration) -> Result<Vec<Row>> {
         // Without parameters both protocols send every value as text, whatever its type.
         macro_rules! fetch {
@@ -79,6 +119,7 @@ impl Database {
         match self {
             Self::Postgres(connection) => fetch!(connection),
             Self::MySql(connection) => fetch!(connection),
+            Self::Sqlite(connection) => fetch!(connection),
         }
     }
 }

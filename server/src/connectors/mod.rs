@@ -3,12 +3,15 @@
 mod address;
 mod catalog;
 mod database;
+mod hive_server;
 mod hive_table;
 mod metastore;
+mod read_only;
 mod secret;
 mod sql_catalog;
 mod thrift;
 mod trino;
+pub mod webhook;
 
 use std::time::Duration;
 
@@ -16,6 +19,7 @@ use anyhow::{Result, bail};
 
 pub use address::{Address, Engine};
 pub use catalog::{CatalogTable, Scope, Snapshot, View};
+pub use read_only::{Refusal, read_only};
 pub use secret::Secret;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
@@ -38,6 +42,9 @@ impl Connection {
             Engine::MySql => Self::Database(database::mysql(address, secret).await?),
             Engine::Trino => Self::Trino(trino::Trino::new(address, secret)?),
             Engine::Metastore => bail!("a Hive Metastore runs no SQL"),
+            Engine::HiveServer | Engine::Sqlite => {
+                bail!("no catalog is read at a {} URL", address.url.scheme())
+            }
         })
     }
 
@@ -47,7 +54,8 @@ impl Connection {
             Self::Database(database) => database.query(sql, limit).await,
             Self::Trino(trino) => {
                 let trino = trino.clone();
-                tokio::task::spawn_blocking(move || trino.query(&sql, limit)).await?
+                tokio::task::spawn_blocking(move || trino.query(&sql, limit, &Default::default()))
+                    .await?
             }
         }
     }

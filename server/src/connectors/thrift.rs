@@ -3,7 +3,7 @@
 //! The few calls that we make need no generated code, and read the replies of every version.
 
 use std::collections::BTreeMap;
-use std::io::{BufReader, BufWriter};
+use std::io::{BufReader, BufWriter, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
@@ -12,6 +12,7 @@ use thrift::protocol::{
     TBinaryInputProtocol, TBinaryOutputProtocol, TFieldIdentifier, TInputProtocol, TListIdentifier,
     TMessageIdentifier, TMessageType, TOutputProtocol, TType,
 };
+use thrift::transport::{TFramedReadTransport, TFramedWriteTransport};
 
 use super::CONNECT_TIMEOUT;
 
@@ -20,7 +21,11 @@ const MAX_DEPTH: usize = 32;
 /// A value to send.
 #[derive(Clone, Copy)]
 pub enum Argument<'a> {
+    Bool(bool),
     I16(i16),
+    I32(i32),
+    I64(i64),
+    Bytes(&'a [u8]),
     Text(&'a str),
     Texts(&'a [&'a str]),
     I32s(&'a [i32]),
@@ -32,7 +37,11 @@ pub enum Argument<'a> {
 pub enum Value {
     /// Missing, or of a type that we never look at.
     Other,
+    Integer(i64),
+    Double(f64),
     Text(String),
+    /// Bytes that are not UTF-8, and what can be read of them.
+    Bytes(Vec<u8>, String),
     List(Vec<Value>),
     Map(BTreeMap<String, Value>),
     Struct(Vec<(i16, Value)>),
@@ -44,13 +53,34 @@ pub enum Value {
 pub struct Declared(String);
 
 pub struct Client {
-    input: TBinaryInputProtocol<BufReader<TcpStream>>,
-    output: TBinaryOutputProtocol<BufWriter<TcpStream>>,
+    input: TBinaryInputProtocol<Box<dyn Read + Send>>,
+    output: TBinaryOutputProtocol<Box<dyn Write + Send>>,
 }
 
 impl Client {
     /// `patience` is how long the server may stay silent.
     pub fn connect(authority: &str, patience: Duration) -> Result<Self> {
+        let stream = Self::stream(authority, patience)?;
+        Ok(Self::over(
+            BufReader::new(stream.try_clone()?),
+            BufWriter::new(stream),
+        ))
+    }
+
+    /// For a stream on which SASL has been negotiated, and each message follows its length.
+    pub fn framed(stream: TcpStream) -> Result<Self> {
+        let input = TFramedReadTransport::new(stream.try_clone()?);
+        Ok(Self::over(input, TFramedWriteTransport::new(stream)))
+    }
+
+    fn over(input: impl Read + Send + 'static, output: impl Write + Send + 'static) -> Self {
+        Self {
+            input: TBinaryInputProtocol::new(Box::new(input), true),
+            output: TBinaryOutputProtocol::new(Box::new(output), true),
+        }
+    }
+
+    pub fn stream(authority: &str, patience: Duration) -> Result<TcpStream> {
         let mut attempt = Err(anyhow!("it has no address"));
         for address in authority.to_socket_addrs()? {
             attempt =
@@ -60,10 +90,7 @@ impl Client {
         stream.set_nodelay(true)?;
         stream.set_read_timeout(Some(patience))?;
         stream.set_write_timeout(Some(patience))?;
-        Ok(Self {
-            input: TBinaryInputProtocol::new(BufReader::new(stream.try_clone()?), true),
-            output: TBinaryOutputProtocol::new(BufWriter::new(stream), true),
-        })
+        Ok(stream)
     }
 
     /// What the method returns, or `None` if the server does not have it.
@@ -98,7 +125,11 @@ impl Client {
 
 fn write(output: &mut impl TOutputProtocol, argument: Argument) -> thrift::Result<()> {
     match argument {
+        Argument::Bool(value) => output.write_bool(value),
         Argument::I16(number) => output.write_i16(number),
+        Argument::I32(number) => output.write_i32(number),
+        Argument::I64(number) => output.write_i64(number),
+        Argument::Bytes(bytes) => output.write_bytes(bytes),
         Argument::Text(text) => output.write_string(text),
         Argument::Texts(texts) => {
             output.write_list_begin(&TListIdentifier::new(TType::String, texts.len() as i32))?;
@@ -111,8 +142,11 @@ fn write(output: &mut impl TOutputProtocol, argument: Argument) -> thrift::Resul
         Argument::Struct(fields) => {
             for &(id, field) in fields {
                 let kind = match field {
+                    Argument::Bool(_) => TType::Bool,
                     Argument::I16(_) => TType::I16,
-                    Argument::Text(_) => TType::String,
+                    Argument::I32(_) => TType::I32,
+                    Argument::I64(_) => TType::I64,
+                    Argument::Text(_) | Argument::Bytes(_) => TType::String,
                     Argument::Texts(_) | Argument::I32s(_) => TType::List,
                     Argument::Struct(_) => TType::Struct,
                 };
@@ -127,7 +161,19 @@ fn write(output: &mut impl TOutputProtocol, argument: Argument) -> thrift::Resul
 fn read(input: &mut impl TInputProtocol, kind: TType, depth: usize) -> Result<Value> {
     ensure!(depth < MAX_DEPTH, "the reply is nested too deeply");
     Ok(match kind {
-        TType::String => Value::Text(String::from_utf8_lossy(&input.read_bytes()?).into_owned()),
+        TType::Bool => Value::Integer(input.read_bool()?.into()),
+        TType::I08 => Value::Integer(input.read_i8()?.into()),
+        TType::I16 => Value::Integer(input.read_i16()?.into()),
+        TType::I32 => Value::Integer(input.read_i32()?.into()),
+        TType::I64 => Value::Integer(input.read_i64()?),
+        TType::Double => Value::Double(input.read_double()?),
+        TType::String => String::from_utf8(input.read_bytes()?).map_or_else(
+            |error| {
+                let text = String::from_utf8_lossy(error.as_bytes()).into_owned();
+                Value::Bytes(error.into_bytes(), text)
+            },
+            Value::Text,
+        ),
         TType::Struct => Value::Struct(read_fields(input, depth)?),
         TType::List => {
             let list = input.read_list_begin()?;
@@ -171,8 +217,22 @@ impl Value {
 
     pub fn text(&self) -> &str {
         match self {
-            Self::Text(text) => text,
+            Self::Text(text) | Self::Bytes(_, text) => text,
             _ => "",
+        }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Bytes(bytes, _) => bytes,
+            other => other.text().as_bytes(),
+        }
+    }
+
+    pub fn integer(&self) -> Option<i64> {
+        match self {
+            Self::Integer(number) => Some(*number),
+            _ => None,
         }
     }
 

@@ -7,12 +7,13 @@ use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::Deserialize;
 use serde_json::Value;
+use tokio_util::sync::CancellationToken;
 use ureq::http::{Method, Request, Response, header};
 use ureq::{Agent, Body};
 use url::Url;
 
 use super::address::NO_KERBEROS;
-use super::{Address, CONNECT_TIMEOUT, Row, Secret};
+use super::{Address, CONNECT_TIMEOUT, Refusal, Row, Secret};
 
 const PAGE_LIMIT_BYTES: u64 = 256 << 20;
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
@@ -68,13 +69,13 @@ impl Trino {
     }
 
     /// Blocks. A statement that is given up is cancelled.
-    pub fn query(&self, sql: &str, limit: Duration) -> Result<Vec<Row>> {
+    pub fn query(&self, sql: &str, limit: Duration, stop: &CancellationToken) -> Result<Vec<Row>> {
         let deadline = Instant::now() + limit;
         let mut rows = Vec::new();
         let mut page = self.page(Method::POST, "/v1/statement", sql, deadline)?;
         loop {
             if let Some(failure) = page.error {
-                bail!("Trino: {}", failure.message);
+                bail!(Refusal(format!("Trino: {}", failure.message)));
             }
             let data = page.data.into_iter().flatten();
             rows.extend(data.map(|row| row.into_iter().map(text).collect()));
@@ -84,6 +85,11 @@ impl Trino {
             // Only the path is followed, so that the password goes to no other host.
             let next = Url::parse(&next)?;
             let path = &next[url::Position::BeforePath..];
+            let deadline = if stop.is_cancelled() {
+                Instant::now()
+            } else {
+                deadline
+            };
             page = self
                 .page(Method::GET, path, "", deadline)
                 .inspect_err(|_| {

@@ -34,6 +34,8 @@ pub struct Reports {
     pub observations: Vec<Observation>,
     pub queries: Vec<PlainQuery>,
     pub unreadable: Vec<UnreadableEvent>,
+    /// The results of checks.
+    pub results: Vec<catchment_quality::outside::Reported>,
 }
 
 /// What one event says about a job's lineage.

@@ -12,6 +12,21 @@ use crate::api::{RunPartition, RunReport, RunState};
 const MAX_NAME_BYTES: usize = 1024;
 const MAX_MESSAGE_BYTES: usize = 2000;
 
+impl RunPartition {
+    /// The day in the likes of `dt=2024-05-01/hour=03`.
+    pub fn day(&self) -> Option<Date> {
+        let mut values = self
+            .partition
+            .split('/')
+            .filter_map(|part| part.split_once('='));
+        values.find_map(|(column, value)| {
+            value.parse().ok().filter(|day: &Date| {
+                !column.ends_with(['<', '>']) && (1971..3000).contains(&day.year())
+            })
+        })
+    }
+}
+
 impl RunReport {
     pub fn new(id: String, job: String, state: RunState) -> Self {
         Self {

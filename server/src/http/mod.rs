@@ -14,6 +14,7 @@ mod glossary;
 mod health;
 mod hiding;
 mod hooks;
+mod incidents;
 mod insight;
 mod jobs;
 mod load;
@@ -22,6 +23,7 @@ mod observe;
 mod oidc;
 mod policies;
 mod problem;
+mod quality;
 mod ranger;
 mod routes;
 mod runs;
@@ -154,6 +156,8 @@ fn all_routes() -> Routes {
         .allow(Audit, routes!(access::list_decisions))
         .allow(Audit, routes!(access::verify_decisions))
         .allow(Audit, routes!(audit::list_events))
+        .with(quality::routes)
+        .with(incidents::routes)
         .allow(Administer, routes!(url_tokens::create_url_token))
         .allow(Administer, routes!(sources::list_sources))
         .allow(Administer, routes!(sources::put_source))

@@ -82,6 +82,11 @@ impl Routes {
         self.allow(permission, route.layer(DefaultBodyLimit::max(bytes)))
     }
 
+    /// Adds the routes of one feature.
+    pub fn with(self, add: fn(Self) -> Self) -> Self {
+        add(self)
+    }
+
     pub fn finish(self) -> (Router<Service>, utoipa::openapi::OpenApi) {
         let (router, mut document) = self.0.split_for_parts();
         let scheme = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));

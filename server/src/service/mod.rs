@@ -21,6 +21,7 @@ mod jobs;
 mod lineage;
 mod permission;
 mod projections;
+mod quality;
 mod replica;
 mod reports;
 mod runs;
@@ -62,6 +63,7 @@ pub struct Parts {
     auth: auth::Auth,
     passwords: basic::Remembered,
     access: access::Parts,
+    quality: quality::State,
     summary: summary::Cache,
     findings: insight::Findings,
     intake: intake::Intake,
@@ -97,6 +99,7 @@ impl Service {
             auth: auth::Auth::new(&identity.session_key)?,
             passwords: basic::Remembered::default(),
             access: access::Parts::default(),
+            quality: quality::State::default(),
             summary: summary::Cache::default(),
             findings: insight::Findings::default(),
             intake,
@@ -112,6 +115,7 @@ impl Service {
         }));
         tokio::spawn(service.clone().keep_flushing_decisions());
         tokio::spawn(service.clone().reanalyze_old_jobs());
+        tokio::spawn(service.clone().look_after_quality());
         tokio::spawn(service.clone().run_schedule());
         tokio::spawn(service.clone().run_intake(reports));
         tokio::spawn(service.clone().follow_usage());

@@ -141,6 +141,7 @@ impl Projections {
                         let rulebook = self.rulebook().advanced(&mut db, last).await?;
                         *self.rulebook.write() = Arc::new(rulebook);
                     }
+                    Topic::Quality => {}
                     Topic::Accounts => {
                         let accounts = Accounts::load(&mut db).await?;
                         *self.accounts.write() = Arc::new(accounts);

@@ -45,7 +45,9 @@ impl Service {
             queries: reports.queries.len(),
             unreadable: std::mem::take(&mut reports.unreadable),
         };
+        let results = std::mem::take(&mut reports.results);
         self.take_in(caller, reports).await?;
+        self.take_results(caller, results).await?;
         Ok(receipt)
     }
 

@@ -30,6 +30,15 @@ pub(super) async fn apply(reports: &[RunReport], commit: &mut Commit) -> Result<
     }
     // A run is its own record. An audit event and a revision would triple its size.
     commit.keep_without_revision();
+    let has_succeeded = |run: &RunReport| run.state == RunState::Succeeded;
+    let is_fresh = |run: &&RunReport| {
+        has_succeeded(run) && !stored.get(&run.id).is_some_and(|old| has_succeeded(old))
+    };
+    crate::store::quality::runs::add_triggers(
+        &mut commit.db,
+        changed.iter().filter(is_fresh).collect(),
+    )
+    .await?;
     let now = commit.time();
     runs::put(&mut commit.db, &changed, now).await
 }
@@ -171,7 +180,7 @@ impl Service {
     }
 
     /// Attaches each run to its jobs.
-    async fn with_jobs(&self, reports: Vec<RunReport>) -> Result<Vec<Run>> {
+    pub(super) async fn with_jobs(&self, reports: Vec<RunReport>) -> Result<Vec<Run>> {
         let (mut db, revision) = (self.store.read(), self.projections.revision());
         let candidates =
             Candidates::load(&mut db, reports.iter().map(|r| &r.job).collect()).await?;

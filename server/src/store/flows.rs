@@ -89,7 +89,7 @@ pub struct FlowRow {
     pub source: String,
     pub target: String,
     valid_from: Revision,
-    body: Vec<u8>,
+    pub body: Vec<u8>,
 }
 
 impl FlowRow {
@@ -111,7 +111,7 @@ pub struct PastFlow {
     pub valid_to: Revision,
     /// False if its job stayed as it was, and was only resolved again.
     has_job_changed: bool,
-    body: Vec<u8>,
+    pub body: Vec<u8>,
 }
 
 impl PastFlow {

@@ -16,6 +16,7 @@ pub enum Topic {
     Access,
     Accounts,
     Catalog,
+    Quality,
     Runs,
     Sources,
 }

@@ -16,6 +16,7 @@ pub mod insight;
 pub mod jobs;
 pub mod log;
 pub mod observations;
+pub mod quality;
 pub mod resolutions;
 pub mod runs;
 pub mod sources;
@@ -191,8 +192,10 @@ macro_rules! stored_as_text {
 stored_as_text!(
     access::Kind,
     crate::api::AssetKind,
+    crate::api::IncidentState,
     crate::api::JobStatus,
     crate::api::Purpose,
+    crate::api::QualityRunState,
     crate::api::Role,
     curation::RecordKind,
     log::Topic,

@@ -65,6 +65,31 @@ pub async fn of_assets(db: &mut Db, assets: &[String], revision: Revision) -> Re
     query.among(assets).held_at(revision).all(db).await
 }
 
+/// A job, with the revisions at which its text and its resolution began.
+#[derive(FromRow)]
+pub struct JobState {
+    pub id: i64,
+    #[sqlx(flatten)]
+    pub job: JobName,
+    pub text_from: Revision,
+    pub resolved_from: Revision,
+}
+
+/// Today's jobs that use any of the assets in this way.
+pub async fn current_jobs(db: &mut Db, assets: &[String], access: Access) -> Result<Vec<JobState>> {
+    sql(
+        "SELECT j.id, project, name, t.valid_from AS text_from, r.valid_from AS resolved_from \
+        FROM jobs j JOIN job_texts t ON t.job_id = j.id AND t.valid_to IS NULL \
+        JOIN resolutions r ON r.job_id = j.id AND r.valid_to IS NULL \
+        WHERE j.id IN (SELECT job_id FROM uses WHERE valid_to IS NULL AND asset",
+    )
+    .among(assets)
+    .and("access =", access)
+    .push(")")
+    .all(db)
+    .await
+}
+
 /// In order of project and name.
 pub async fn jobs(
     db: &mut Db,

@@ -87,6 +87,8 @@ pub struct DatasetFacets {
     pub lineage: Option<Lineage>,
     pub documentation: Value,
     pub lifecycle_state_change: Value,
+    pub data_quality_assertions: Value,
+    pub data_quality_metrics: Value,
 }
 
 #[derive(Deserialize)]

@@ -2,6 +2,7 @@
 
 mod datasets;
 mod event;
+mod results;
 
 use std::collections::BTreeSet;
 
@@ -51,6 +52,9 @@ pub fn translate(event: Event, aliases: &Aliases, reports: &mut Reports) -> Resu
         is_complete: never_ends || state.is_none_or(|state| state == RunState::Succeeded),
         facts,
     });
+    reports
+        .results
+        .extend(results::of(&event, report.as_ref(), time, aliases));
     reports.runs.extend(report);
     Ok(())
 }

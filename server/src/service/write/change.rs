@@ -6,6 +6,7 @@ use crate::service::access::AccessEdit;
 use crate::service::accounts::AccountChange;
 use crate::service::catalog::{Edit, Edits, Plan};
 use crate::service::governance::{Curation, DRAWN_PROJECT};
+use crate::service::quality::QualityChange;
 use crate::service::runs;
 use crate::service::sources::SourceChange;
 use crate::store::log::Topic;
@@ -17,6 +18,7 @@ pub enum Change {
     Accounts(AccountChange),
     Curation(Curation),
     Jobs(Edits),
+    Quality(QualityChange),
     Runs(Vec<RunReport>),
     Source(SourceChange),
 }
@@ -35,6 +37,7 @@ impl Change {
                 Permission::Report
             }
             Self::Jobs(_) => Permission::Edit,
+            Self::Quality(change) => change.permission(),
             Self::Runs(_) => Permission::Report,
             Self::Source(_) => Permission::Administer,
         }
@@ -46,6 +49,7 @@ impl Change {
             Self::Accounts(_) => Topic::Accounts,
             Self::Curation(_) => Topic::Catalog,
             Self::Jobs(_) => Topic::Catalog,
+            Self::Quality(_) => Topic::Quality,
             Self::Runs(_) => Topic::Runs,
             Self::Source(_) => Topic::Sources,
         }
@@ -67,6 +71,7 @@ impl Change {
             Self::Accounts(change) => change.apply(commit).await,
             Self::Curation(curation) => curation.apply(commit).await,
             Self::Jobs(_) => plan.apply(commit).await,
+            Self::Quality(change) => change.apply(commit).await,
             Self::Runs(reports) => runs::apply(reports, commit).await,
             Self::Source(change) => change.apply(commit).await,
         }

@@ -1,0 +1,82 @@
+//! Whom the policies let write a rule, see its values and run a job.
+
+use serde_json::json;
+
+use crate::harness::Api;
+use crate::policies::{allowing, policy};
+use crate::quality::*;
+
+#[test]
+fn only_an_admin_connects_and_values_are_for_those_who_may_read_them() {
+    let shop = Shop::open();
+    let (steward, viewer) = (
+        shop.server.with_role("steward"),
+        shop.server.with_role("viewer"),
+    );
+    let connect = |api: &Api, url: &str| {
+        api.call(
+            "PUT",
+            "/api/v1/quality/connections/c",
+            json!({"url": url, "source": "other"}),
+        )
+    };
+    connect(&steward, "postgres://db/shop").refused(403, "admin");
+    connect(&shop, "postgres://a:hunter2@db/shop").refused(400, "holds a password");
+    let profile = rule(
+        "profile",
+        "ods",
+        json!({"type": "profiling", "columns": ["amount"]}),
+    );
+    put(&steward, profile.clone()).refused(403, "in the clear");
+
+    let deputy = shop.server.with_role("admin");
+    put(&deputy, profile).ok();
+    run(&steward, &[], DAY);
+    assert_eq!(latest(&shop, "profile")["values"]["amount.max"], 90.0);
+    let shown = viewer.get("/api/v1/quality/rules/profile")["latest"].take();
+    assert_eq!(
+        json!([
+            shown["is_withheld"],
+            shown["values"],
+            shown["metrics"]["amount.null_count"]
+        ]),
+        json!([true, {}, 1.0])
+    );
+    assert_eq!(latest(&viewer, "profile"), shown);
+
+    shop.add_policy(policy("read", "dw.*.*", allowing("token:viewer", "select")));
+    assert_eq!(latest(&viewer, "profile")["values"]["amount.max"], 90.0);
+
+    shop.delete("/api/v1/tokens/admin").ok();
+    assert_eq!(run(&shop, &[], DAY)["errors"], 1);
+    assert!(
+        latest(&shop, "profile")["message"]
+            .as_str()
+            .unwrap()
+            .contains("token:admin is gone")
+    );
+}
+
+#[test]
+fn the_gate_asks_whether_the_jobs_user_may_touch_its_tables() {
+    let shop = Shop::open();
+    shop.add_policy(policy("read", "dw.*.*", allowing("etl", "select")));
+    assert_eq!(gate(&shop, "dwd.sql", DAY).0, "open");
+    shop.post(
+        "/api/v1/runs",
+        json!({"id": "1", "job": "dwd.sql", "state": "failed", "user": "etl"}),
+    );
+    let (answer, why) = gate(&shop, "dwd.sql", DAY);
+    assert!(
+        answer == "closed" && why.starts_with("etl may not update it"),
+        "{why}"
+    );
+    shop.add_policy(policy("write", "dw.dwd.*", allowing("etl", "update")));
+    assert_eq!(
+        [
+            gate(&shop, "dwd.sql", DAY).0,
+            gate(&shop, "dwd.sql&user=other", DAY).0
+        ],
+        ["open", "closed"]
+    );
+}
