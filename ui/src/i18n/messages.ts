@@ -94,6 +94,13 @@ export const en = {
   resize: "Resize the panes",
   period: "Period",
   lastDays: "Last {{count}} days",
+  health: {
+    passed: "Checks passed",
+    not_run: "Not checked",
+    error: "A check could not run",
+    at_risk: "At risk",
+    failed: "A check failed",
+  },
 };
 
 export const zh: Translation<typeof en> = {
@@ -190,4 +197,11 @@ export const zh: Translation<typeof en> = {
   resize: "调整窗格大小",
   period: "时间范围",
   lastDays: "最近 {{count}} 天",
+  health: {
+    passed: "检查通过",
+    not_run: "尚未检查",
+    error: "检查无法执行",
+    at_risk: "受上游影响",
+    failed: "检查未通过",
+  },
 };

@@ -6,6 +6,7 @@ import { qualifier, shortName } from "@/api/assets";
 import type { Schemas } from "@/api/client";
 import { assetQuery } from "@/api/queries";
 import { DetailHeader, TabCount } from "@/components/DetailHeader";
+import { HEALTH, useHealth } from "@/components/health";
 import { assetTarget, KindIcon, LayerTag, Standing, Tag } from "@/components/labels";
 import { Loaded } from "@/components/states";
 
@@ -48,6 +49,7 @@ function Header({ asset }: { asset: Schemas["Asset"] }) {
           <LayerTag layer={asset.layer} />
           <Tag>{t(`common:kind.${asset.kind}`)}</Tag>
           <Standing profile={asset.profile} />
+          <Health name={asset.name} />
         </>
       }
       description={asset.comment || asset.profile.description}
@@ -86,5 +88,26 @@ function Header({ asset }: { asset: Schemas["Asset"] }) {
         </>
       }
     />
+  );
+}
+
+/** It opens the graph that shows where a fault comes from. */
+function Health({ name }: { name: string }) {
+  const { t } = useTranslation();
+  const status = useHealth([name]).data?.assets.find((asset) => asset.name === name)?.status;
+  if (!status) return null;
+  const { icon: Icon, color } = HEALTH[status];
+  return (
+    <Link
+      to="/assets/$name/lineage"
+      params={{ name }}
+      search={{ overlay: ["quality"], direction: "upstream", depth: "all" }}
+      className="bare"
+    >
+      <Tag color={color}>
+        <Icon size={11} />
+        {t(`health.${status}`)}
+      </Tag>
+    </Link>
   );
 }

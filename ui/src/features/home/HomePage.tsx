@@ -14,6 +14,7 @@ import { Empty, Loaded } from "@/components/states";
 
 import { Coverage, jobCount, Layers, RecentChanges, Reports } from "./cards";
 import classes from "./home.module.css";
+import { Incidents } from "./Incidents";
 
 export function HomePage() {
   const { t } = useTranslation();
@@ -32,6 +33,7 @@ export function HomePage() {
           summary.datasets || summary.projects.length ? (
             <>
               <Figures summary={summary} />
+              <Incidents />
               {summary.layers.length > 0 && <Layers layers={summary.layers} />}
               <div className={`tiles ${classes.cards}`}>
                 <Coverage jobs={summary.jobs} />

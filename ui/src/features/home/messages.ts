@@ -19,6 +19,12 @@ export const en = {
   emptyHint:
     "Point Catchment at a folder of SQL files and shell scripts. They are read, never run.",
   getToken: "Create a token",
+  incidents: "Open incidents",
+  noIncidents: "None. A failed quality check opens one here.",
+  atRisk_one: "{{count, number}} table at risk",
+  atRisk_other: "{{count, number}} tables at risk",
+  reaches_one: "{{count, number}} chart or dashboard",
+  reaches_other: "{{count, number}} charts and dashboards",
 };
 
 export const zh: Translation<typeof en> = {
@@ -37,4 +43,8 @@ export const zh: Translation<typeof en> = {
   empty: "导入第一个目录",
   emptyHint: "把存放 SQL 文件和 Shell 脚本的目录交给 Catchment。脚本只会被读取，不会被执行。",
   getToken: "创建令牌",
+  incidents: "未解决的质量事件",
+  noIncidents: "暂无。质量检查未通过时会显示在这里。",
+  atRisk_other: "影响 {{count, number}} 张表",
+  reaches_other: "波及 {{count, number}} 个图表和看板",
 };

@@ -5,6 +5,7 @@ import { createContext, useMemo } from "react";
 import { useTranslation } from "react-i18next";
 
 import { api, body, type Schemas } from "@/api/client";
+import { HEALTH, useHealth } from "@/components/health";
 import { RUN_COLORS } from "@/features/jobs/StatusTag";
 import { lookOf, useTagLabel } from "@/features/tags/TagChip";
 
@@ -29,7 +30,8 @@ const RUN_ICONS = {
 };
 
 /** Runs and checks are today's, and would mislead on a graph of the past. */
-export const offeredOverlays = ({ asOf }: View): Overlay[] => (asOf ? ["tags"] : ["tags", "runs"]);
+export const offeredOverlays = ({ asOf }: View): Overlay[] =>
+  asOf ? ["tags"] : ["quality", "tags", "runs"];
 
 export function useBadges(scene: Scene, view: View): { badges: Badges; error: Error | null } {
   const isOn = (overlay: Overlay): boolean =>
@@ -40,14 +42,34 @@ export function useBadges(scene: Scene, view: View): { badges: Badges; error: Er
     [scene],
   );
   const tags = useTagBadges(boxes, isOn("tags"));
+  const quality = useQualityBadges(boxes, isOn("quality"));
   const runs = useRunBadges(boxes, isOn("runs"));
   const badges = useMemo(() => {
     const all: Badges = new Map();
-    for (const [name, badge] of [...tags, ...runs.badges])
+    for (const [name, badge] of [...quality.badges, ...tags, ...runs.badges])
       all.set(name, [...(all.get(name) ?? []), badge]);
     return all;
-  }, [tags, runs.badges]);
-  return { badges, error: runs.error };
+  }, [quality.badges, tags, runs.badges]);
+  return { badges, error: quality.error ?? runs.error };
+}
+
+function useQualityBadges(boxes: DatasetBox[], isOn: boolean) {
+  const { t } = useTranslation();
+  const { data, error } = useHealth(
+    boxes.map(({ id }) => id),
+    isOn,
+  );
+  const badges = useMemo(
+    () =>
+      ((isOn && data?.assets) || []).flatMap(({ name, status, columns }) =>
+        [name, ...columns.map((column) => `${name}.${column}`)].map((name): [string, Badge] => [
+          name,
+          { ...HEALTH[status], label: t(`health.${status}`) },
+        ]),
+      ),
+    [data, isOn, t],
+  );
+  return { badges, error: isOn ? error : null };
 }
 
 function useTagBadges(boxes: DatasetBox[], isOn: boolean): [string, Badge][] {

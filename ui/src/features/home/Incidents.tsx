@@ -1,0 +1,69 @@
+import { Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { OctagonX } from "lucide-react";
+import { useTranslation } from "react-i18next";
+
+import { api, body } from "@/api/client";
+import { Tag } from "@/components/labels";
+import { Section } from "@/components/Page";
+import { Loaded } from "@/components/states";
+
+import classes from "./home.module.css";
+
+export function Incidents() {
+  const { t } = useTranslation("home");
+  const query = useQuery({
+    queryKey: ["open incidents"],
+    queryFn: () =>
+      body(
+        api.GET("/api/v1/quality/incidents", { params: { query: { state: "open", limit: 4 } } }),
+      ),
+  });
+  return (
+    <Section
+      title={t("incidents")}
+      actions={
+        <Link to="/quality/incidents" className="link">
+          {t("more")}
+        </Link>
+      }
+    >
+      <Loaded query={query}>
+        {({ incidents }) =>
+          incidents.length ? (
+            incidents.map(({ id, table, date, severity, failures, at_risk_count, dashboards }) => (
+              <Link
+                key={id}
+                to="/quality/incidents/$id"
+                params={{ id: String(id) }}
+                className={classes.line}
+              >
+                <OctagonX
+                  size={17}
+                  color={severity === "error" ? "var(--bad)" : "var(--warn)"}
+                  style={{ flex: "none" }}
+                />
+                <b>{table}</b>
+                <Tag>{date}</Tag>
+                <span>
+                  <small>{failures[0]?.message}</small>
+                </span>
+                {at_risk_count > 0 && (
+                  <Tag color="var(--warn)">{t("atRisk", { count: at_risk_count })}</Tag>
+                )}
+                {dashboards.length > 0 && (
+                  <Tag color="var(--bad)">{t("reaches", { count: dashboards.length })}</Tag>
+                )}
+              </Link>
+            ))
+          ) : (
+            <Text c="dimmed" size="sm">
+              {t("noIncidents")}
+            </Text>
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}
