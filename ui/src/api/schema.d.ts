@@ -452,6 +452,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/gate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Whether a job should run for a day, and why. */
+        get: operations["gate"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/glossary": {
         parameters: {
             query?: never;
@@ -1011,6 +1028,336 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/quality/alerts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists alerts, the latest first, with how their sending went. */
+        get: operations["list_alerts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/connections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists the connections on which rules run. */
+        get: operations["list_connections"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/connections/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Sets a connection to an engine. */
+        put: operations["put_connection"];
+        post?: never;
+        /** Deletes a connection. Its rules stay. */
+        delete: operations["delete_connection"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/incidents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists incidents, the latest first. */
+        get: operations["list_incidents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/incidents/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** An incident. */
+        get: operations["get_incident"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/incidents/{id}/dismiss": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Accepts an incident's failures, so that they close no gate and put nothing at risk. */
+        post: operations["dismiss_incident"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/overlay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The health of some datasets and columns. */
+        post: operations["quality_overlay"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/rerun-plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The jobs and days to rerun, in order, once a table is known to be bad. */
+        get: operations["rerun_plan"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists results, the latest first. */
+        get: operations["list_results"];
+        put?: never;
+        /** Takes the results of checks that ran elsewhere. */
+        post: operations["report_results"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/results/dbt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Takes dbt's `run_results.json`. */
+        post: operations["report_dbt_results"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/results/griffin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Takes what Griffin's HTTP sink sends, for measures that were imported as external. */
+        post: operations["report_griffin_metrics"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists rules in order of name, each with its latest result. */
+        get: operations["list_rules"];
+        put?: never;
+        /** Saves the rules of a file: YAML or JSON with the key `rules`, or Griffin's measures. */
+        post: operations["import_rules"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/rules/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A rule, with its latest result. */
+        get: operations["get_rule"];
+        /** Saves a rule, and makes the caller its author. */
+        put: operations["put_rule"];
+        post?: never;
+        /** Deletes a rule. Its results stay as history. */
+        delete: operations["delete_rule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists runs of rules, the latest first. */
+        get: operations["list_quality_runs"];
+        put?: never;
+        /** Runs rules for a day. */
+        post: operations["start_quality_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/runs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A run of rules. */
+        get: operations["get_quality_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/runs/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stops a run and its queries. It leaves no results. */
+        post: operations["cancel_quality_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/unchecked": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists the columns that feed charts and have no check, on them or upstream. */
+        get: operations["list_unchecked_columns"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists the webhooks that get alerts. */
+        get: operations["list_webhooks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quality/webhooks/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Sets a webhook. It gets the alerts from now on. */
+        put: operations["put_webhook"];
+        post?: never;
+        /** Deletes a webhook. */
+        delete: operations["delete_webhook"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/roles": {
         parameters: {
             query?: never;
@@ -1524,6 +1871,32 @@ export interface components {
             name: string;
             role: components["schemas"]["Role"];
         };
+        Alert: {
+            /**
+             * Format: int64
+             * @description The same in each attempt to send it.
+             */
+            id: number;
+            /** Format: int64 */
+            incident?: number | null;
+            kind: components["schemas"]["AlertKind"];
+            severity: components["schemas"]["QualitySeverity"];
+            table: string;
+            text: string;
+            /** Format: date-time */
+            time: string;
+            title: string;
+        };
+        /** @enum {string} */
+        AlertKind: "opened" | "worsened" | "resolved" | "cannot_run";
+        AlertList: {
+            alerts: components["schemas"]["AlertWithDeliveries"][];
+            /** Format: int64 */
+            next?: number | null;
+        };
+        AlertWithDeliveries: components["schemas"]["Alert"] & {
+            deliveries: components["schemas"]["Delivery"][];
+        };
         AppliedFilter: {
             /** @description The table. */
             asset: string;
@@ -1573,6 +1946,15 @@ export interface components {
             name: string;
             profile: components["schemas"]["Profile"];
             tags: components["schemas"]["AssetTag"][];
+        };
+        AssetHealth: {
+            /** @description Those of its columns that have failed or are at risk. */
+            columns: string[];
+            incidents: number[];
+            name: string;
+            /** @description Whether its rows are in doubt, and so every column. */
+            rows: boolean;
+            status: components["schemas"]["Health"];
         };
         /** @enum {string} */
         AssetKind: "table" | "view" | "column" | "path" | "topic" | "cube" | "chart" | "dashboard";
@@ -1742,6 +2124,24 @@ export interface components {
             data_type: string;
             is_partition: boolean;
         };
+        ConnectionSettings: {
+            /**
+             * Format: int32
+             * @description How many queries each replica runs there at once: 2 unless given.
+             */
+            concurrency?: number;
+            /** @description The name of the password: in `CATCHMENT_SECRET_<NAME>`, or a file in `$CATCHMENT_SECRETS`. */
+            secret?: string | null;
+            /** @description The source whose tables it reaches: `default` unless given. */
+            source?: string;
+            /**
+             * Format: int32
+             * @description For each query: 600 unless given.
+             */
+            timeout_seconds?: number;
+            /** @description `hive2://`, `trino://`, `trino+https://`, `postgres://`, `mysql://` or `sqlite:///`, without a password. */
+            url: string;
+        };
         /** @description How many things have one value. */
         Count: {
             /** Format: int64 */
@@ -1783,6 +2183,13 @@ export interface components {
             /** @description Set if it was renamed. */
             old_name?: string | null;
         };
+        /** @description Both days are included. */
+        DateRange: {
+            /** Format: date */
+            from: string;
+            /** Format: date */
+            to: string;
+        };
         DecisionChain: {
             /**
              * Format: int64
@@ -1821,6 +2228,15 @@ export interface components {
             silent_jobs: number;
             /** @description Whether the limit of 2,000 datasets upstream left some out. */
             truncated: boolean;
+        };
+        Delivery: {
+            /** Format: int64 */
+            attempts: number;
+            /** @description Why the last attempt failed. */
+            error?: string | null;
+            /** @description `waiting`, `sent` or `given_up`. */
+            state: string;
+            webhook: string;
         };
         Denial: {
             access?: string | null;
@@ -1977,6 +2393,24 @@ export interface components {
             reason: string;
             retriable: boolean;
         };
+        Gate: {
+            answer: components["schemas"]["GateAnswer"];
+            /** Format: date */
+            date: string;
+            /** @description The worst first. */
+            findings: components["schemas"]["GateFinding"][];
+            jobs: components["schemas"]["JobName"][];
+        };
+        /**
+         * @description Where findings differ, the answer that is later in this list counts.
+         * @enum {string}
+         */
+        GateAnswer: "open" | "unknown" | "closed";
+        GateFinding: {
+            answer: components["schemas"]["GateAnswer"];
+            asset?: string | null;
+            message: string;
+        };
         Glossary: {
             /** @description All of them. */
             categories: components["schemas"]["GlossaryCategory"][];
@@ -2009,6 +2443,11 @@ export interface components {
         GroupList: {
             groups: components["schemas"]["Group"][];
         };
+        /**
+         * @description Where several hold, the one that is later in this list counts.
+         * @enum {string}
+         */
+        Health: "passed" | "not_run" | "error" | "at_risk" | "failed";
         /** @description What a hook's request held. It is on disk. */
         HookReceipt: {
             /** @description Plain queries, counted as usage. */
@@ -2060,6 +2499,51 @@ export interface components {
                 [key: string]: string;
             };
         };
+        /** @description Failures with one root cause. */
+        Incident: {
+            /** @description The first 1,000 tables downstream that use what is bad. */
+            at_risk: string[];
+            at_risk_count: number;
+            /** Format: date-time */
+            closed_at?: string | null;
+            /** @description The columns that are bad there. Without any, the rows are. */
+            columns: string[];
+            /** @description The charts and dashboards that it reaches. */
+            dashboards: string[];
+            /** Format: date */
+            date: string;
+            /** @description Those of `table` first. */
+            failures: components["schemas"]["IncidentFailure"][];
+            /** Format: int64 */
+            id: number;
+            /** Format: date-time */
+            opened_at: string;
+            /** @description Of its rules, and of all that it reaches. */
+            owners: string[];
+            severity: components["schemas"]["QualitySeverity"];
+            state: components["schemas"]["IncidentState"];
+            /** @description Where it began. */
+            table: string;
+        };
+        IncidentFailure: {
+            /**
+             * Format: date
+             * @description Null for a check of the whole table.
+             */
+            date?: string | null;
+            message: string;
+            /** Format: int64 */
+            result: number;
+            rule: string;
+            table: string;
+        };
+        IncidentList: {
+            incidents: components["schemas"]["Incident"][];
+            /** Format: int64 */
+            next?: number | null;
+        };
+        /** @enum {string} */
+        IncidentState: "open" | "resolved" | "dismissed" | "merged";
         IssuedToken: {
             /** Format: int64 */
             revision: number;
@@ -2210,6 +2694,10 @@ export interface components {
         LatestRunsRequest: {
             /** @description Up to 1,000 datasets. */
             assets: string[];
+        };
+        LeftOut: {
+            name: string;
+            reason: string;
         };
         Lineage: {
             /** @description False if it was cut off, if an edge is not certain, or if there are `incomplete_jobs`. */
@@ -2379,6 +2867,8 @@ export interface components {
             new_password: string;
             old_password: string;
         };
+        /** @enum {string} */
+        PersonalNumber: "phone" | "id_card";
         /** @description Lines of a file, counted from 1. */
         Place: {
             /** Format: int32 */
@@ -2668,7 +3158,270 @@ export interface components {
          * @description A route whose sender may be unable to set a header.
          * @enum {string}
          */
-        Purpose: "runs" | "openlineage" | "azkaban" | "dolphinscheduler" | "trino" | "trino_rules" | "hive" | "kyuubi";
+        Purpose: "runs" | "openlineage" | "azkaban" | "dolphinscheduler" | "trino" | "trino_rules" | "hive" | "kyuubi" | "quality";
+        QualityCheck: {
+            columns: string[];
+            reference: components["schemas"]["QualityReference"];
+            /** @enum {string} */
+            type: "accuracy";
+        } | {
+            columns: string[];
+            reference: components["schemas"]["QualityReference"];
+            /** @enum {string} */
+            type: "references";
+        } | {
+            columns?: string[];
+            condition?: string | null;
+            /** @enum {string} */
+            type: "completeness";
+        } | {
+            columns?: string[];
+            /** @enum {string} */
+            type: "uniqueness";
+        } | {
+            begin: string;
+            end: string;
+            format?: components["schemas"]["QualityTimeFormat"] | null;
+            /** Format: double */
+            max_seconds?: number | null;
+            /** @enum {string} */
+            type: "timeliness";
+        } | {
+            columns?: string[];
+            /** @enum {string} */
+            type: "profiling";
+        } | {
+            /** @enum {string} */
+            type: "schema";
+            types: {
+                [key: string]: components["schemas"]["QualityValueType"];
+            };
+        } | {
+            bad?: string | null;
+            /** @description The table's columns that a failure spoils. Without them, it spoils the whole table. */
+            columns?: string[];
+            query: string;
+            /** @enum {string} */
+            type: "sql";
+        } | {
+            column: string;
+            max?: components["schemas"]["QualityScalar"] | null;
+            min?: components["schemas"]["QualityScalar"] | null;
+            /** @enum {string} */
+            type: "range";
+        } | {
+            column: string;
+            regex: string;
+            /** @enum {string} */
+            type: "pattern";
+        } | {
+            column: string;
+            /** @enum {string} */
+            type: "allowed_values";
+            values: components["schemas"]["QualityScalar"][];
+        } | {
+            column: string;
+            format?: components["schemas"]["QualityTimeFormat"] | null;
+            /** @enum {string} */
+            type: "freshness";
+        } | {
+            /** Format: int32 */
+            days?: number;
+            /** @enum {string} */
+            type: "row_count";
+        } | {
+            column: string;
+            format?: components["schemas"]["QualityTimeFormat"] | null;
+            /** @enum {string} */
+            type: "drift";
+        } | {
+            end: string;
+            /** @description Whether a period starts at the very `end` of the one before, and not on the next day. */
+            end_is_exclusive?: boolean;
+            format?: components["schemas"]["QualityTimeFormat"] | null;
+            key: string[];
+            start: string;
+            /** @enum {string} */
+            type: "zipper";
+        } | {
+            column: string;
+            holds: components["schemas"]["PersonalNumber"];
+            /** @enum {string} */
+            type: "masked";
+        } | {
+            columns?: string[];
+            /** @description Whether each result is for one day. Otherwise the latest stands for the whole table. */
+            daily?: boolean;
+            /** @enum {string} */
+            type: "external";
+        };
+        QualityConnection: components["schemas"]["ConnectionSettings"] & {
+            name: string;
+        };
+        QualityConnectionList: {
+            connections: components["schemas"]["QualityConnection"][];
+        };
+        /** @description Leaves out the assets that have no rule and are not at risk. */
+        QualityOverlay: {
+            assets: components["schemas"]["AssetHealth"][];
+        };
+        QualityOverlayRequest: {
+            /** @description Up to 5,000 datasets and columns, by their exact names. */
+            assets: string[];
+            /**
+             * Format: date
+             * @description Without it, every open failure counts, and each rule's latest result.
+             */
+            date?: string | null;
+        };
+        QualityReference: {
+            /** @description In the order of the rule's own. Those of the same names unless given. */
+            columns?: string[];
+            partition?: string | null;
+            /** @description In the same source. */
+            table: string;
+        };
+        QualityResult: {
+            /** @description The columns that a failure spoils. Without any, it spoils the whole table. */
+            columns: string[];
+            /**
+             * Format: date
+             * @description The day for which it ran.
+             */
+            date: string;
+            /** @description The engine's or the tool's own words. */
+            detail?: string | null;
+            /** @description The query that lists the failing rows. */
+            failing_rows?: string | null;
+            /** Format: int64 */
+            id: number;
+            /** @description Whether it is about that day's partition. Otherwise it is about the whole table. */
+            is_daily: boolean;
+            /** @description Set if `values` and `detail` are left out, since the caller may not read the data in the clear. */
+            is_withheld: boolean;
+            message: string;
+            /** @description Counts and shares of rows. */
+            metrics: {
+                [key: string]: number;
+            };
+            /** @description The tables and columns that the check reads. */
+            reads: string[];
+            rule: string;
+            /**
+             * Format: int64
+             * @description Null for a result that another tool sent.
+             */
+            run?: number | null;
+            severity: components["schemas"]["QualitySeverity"];
+            status: components["schemas"]["QualityStatus"];
+            table: string;
+            /** Format: date-time */
+            time: string;
+            /** @description The metrics that tell of values, such as `amount.max`. */
+            values: {
+                [key: string]: number;
+            };
+        };
+        QualityResultList: {
+            /** Format: int64 */
+            next?: number | null;
+            results: components["schemas"]["QualityResult"][];
+        };
+        QualityRule: {
+            /** @description Whether it passes where there are no rows. */
+            allow_empty?: boolean;
+            check: components["schemas"]["QualityCheck"];
+            /** @description Needed only where several connections serve the table's source. */
+            connection?: string | null;
+            description?: string | null;
+            name: string;
+            /** @description Whether it runs when a hook reports that its table was written. */
+            on_write?: boolean;
+            owner?: string | null;
+            /** @description A condition that picks one day's rows, such as `dt = '${date}'`. Without it, all are checked. */
+            partition?: string | null;
+            schedule?: components["schemas"]["QualitySchedule"] | null;
+            severity?: components["schemas"]["QualitySeverity"];
+            /** @description `schema.table`, or `source:schema.table`. */
+            table: string;
+            threshold?: components["schemas"]["QualityThreshold"] | null;
+            /** @description Such as `Asia/Shanghai`: the zone of its days and its schedule. The server's unless given. */
+            time_zone?: string | null;
+        };
+        QualityRun: components["schemas"]["RunTally"] & {
+            /** Format: date */
+            date: string;
+            /** Format: int64 */
+            id: number;
+            rule_count: number;
+            /** @description An account, `schedule` or `hook`. */
+            started_by: string;
+            state: components["schemas"]["QualityRunState"];
+            /** Format: date-time */
+            time: string;
+        };
+        QualityRunList: {
+            /** Format: int64 */
+            next?: number | null;
+            runs: components["schemas"]["QualityRun"][];
+        };
+        /** @description Runs the rules that are named, and those of the tables. With neither, it runs all. */
+        QualityRunRequest: {
+            /**
+             * Format: date
+             * @description Yesterday unless given.
+             * @default null
+             */
+            date?: string | null;
+            /** @default [] */
+            rules?: string[];
+            /** @default [] */
+            tables?: string[];
+            /**
+             * Format: int32
+             * @description How long to wait for its end before answering: 30 unless given, and at most 50.
+             * @default null
+             */
+            wait_seconds?: number | null;
+        };
+        /** @enum {string} */
+        QualityRunState: "queued" | "running" | "done" | "cancelled";
+        QualityScalar: number | string;
+        /** @description Either `daily_at` or `every_minutes`. */
+        QualitySchedule: {
+            /** @description Such as `03:30`. */
+            daily_at?: string | null;
+            /**
+             * Format: int32
+             * @description Which day it checks: 1, the day before, unless given.
+             */
+            days_back?: number;
+            /** Format: int32 */
+            every_minutes?: number | null;
+        };
+        /**
+         * @description Only an error closes gates.
+         * @enum {string}
+         */
+        QualitySeverity: "warning" | "error";
+        /** @enum {string} */
+        QualityStatus: "passed" | "failed" | "error";
+        /** @description The bounds, both included, within which a metric passes. */
+        QualityThreshold: {
+            /** Format: double */
+            max?: number | null;
+            /** @description Such as `failed`, `failed_share`, `total` or `amount.max`. */
+            metric: string;
+            /** Format: double */
+            min?: number | null;
+        };
+        /**
+         * @description How a column holds times. One of numbers must say.
+         * @enum {string}
+         */
+        QualityTimeFormat: "iso" | "compact" | "epoch_seconds" | "epoch_milliseconds";
+        /** @enum {string} */
+        QualityValueType: "string" | "int" | "bigint" | "number" | "boolean" | "date" | "timestamp";
         /** @description Ranger's export of policies, or of roles. */
         RangerExport: {
             policies?: components["schemas"]["Policy"][] | null;
@@ -2749,8 +3502,67 @@ export interface components {
             policy: string;
             reason: string;
         };
+        /** @description The result of a check that ran elsewhere. Its rule is made if there is none. */
+        ReportedResult: {
+            /** @description For a new rule: the columns that a failure spoils. */
+            columns?: string[];
+            /**
+             * Format: date
+             * @description The day of the partition that it checked. A new rule without it is about the whole table.
+             */
+            date?: string | null;
+            detail?: string | null;
+            metrics?: {
+                [key: string]: number;
+            };
+            rule: string;
+            severity?: components["schemas"]["QualitySeverity"] | null;
+            status?: components["schemas"]["QualityStatus"] | null;
+            /** @description Needed for a new rule. */
+            table?: string | null;
+            /**
+             * Format: date-time
+             * @description When it ran: now unless given. A result that is sent twice with one time counts once.
+             */
+            time?: string | null;
+        };
+        ReportedResults: {
+            results: components["schemas"]["ReportedResult"][];
+        };
+        RerunJob: {
+            dates: components["schemas"]["DateRange"][];
+            name: string;
+            project: string;
+            /** @description The tables that it mends. */
+            tables: string[];
+        };
+        RerunPlan: {
+            /** @description Each job once, from upstream to downstream. */
+            jobs: components["schemas"]["RerunJob"][];
+            /** @description Every run, in the order in which to make them: day by day. */
+            steps: components["schemas"]["RerunStep"][];
+            warnings: components["schemas"]["RerunWarning"][];
+        };
+        RerunStep: {
+            /** Format: date */
+            date: string;
+            job: string;
+            project: string;
+        };
+        RerunWarning: {
+            job?: string | null;
+            kind: components["schemas"]["RerunWarningKind"];
+            message: string;
+            table: string;
+        };
+        /** @enum {string} */
+        RerunWarningKind: "no_writer" | "source_moved" | "reads_itself" | "appends" | "dynamic_partitions" | "reads_latest" | "incomplete";
         /** @enum {string} */
         Restriction: "denied" | "masked" | "filtered";
+        ResultReceipt: {
+            left_out: components["schemas"]["LeftOut"][];
+            results: number;
+        };
         /** @enum {string} */
         Role: "admin" | "steward" | "auditor" | "viewer" | "hook";
         RoleList: {
@@ -2767,6 +3579,13 @@ export interface components {
              * @default null
              */
             filterExpr?: string | null;
+        };
+        RuleImport: {
+            /** @description Griffin's measures that have no equal here. */
+            left_out: components["schemas"]["LeftOut"][];
+            /** Format: int64 */
+            revision: number;
+            rules: string[];
         };
         Run: components["schemas"]["RunReport"] & {
             /**
@@ -2817,6 +3636,17 @@ export interface components {
          * @enum {string}
          */
         RunState: "running" | "succeeded" | "killed" | "failed";
+        RunTally: {
+            /**
+             * Format: double
+             * @description The time that its queries took in their engines, added up.
+             */
+            engine_seconds: number;
+            errors: number;
+            failed: number;
+            passed: number;
+            queries: number;
+        };
         SavedPolicy: {
             policy: components["schemas"]["Policy"];
             /** Format: int64 */
@@ -2940,6 +3770,21 @@ export interface components {
         };
         /** @enum {string} */
         StepKind: "query" | "insert" | "create_table" | "create_view" | "load" | "merge" | "update" | "delete" | "transfer" | "opaque";
+        StoredRule: {
+            /** @description Who saved it last. It runs with that account's right to read. */
+            author: string;
+            latest?: components["schemas"]["QualityResult"] | null;
+            name: string;
+            /** @description As `PUT` takes it. */
+            rule: components["schemas"]["QualityRule"];
+            /** @description The file or group that it was imported with. */
+            set?: string | null;
+            table: string;
+        };
+        StoredRuleList: {
+            next?: string | null;
+            rules: components["schemas"]["StoredRule"][];
+        };
         SuggestedTag: {
             asset: string;
             tag: string;
@@ -3199,6 +4044,15 @@ export interface components {
             name: string;
             role: components["schemas"]["Role"];
         };
+        UncheckedColumn: {
+            /** @description The charts and dashboards that it feeds. */
+            feeds: string[];
+            name: string;
+        };
+        UncheckedColumnList: {
+            columns: components["schemas"]["UncheckedColumn"][];
+            next?: string | null;
+        };
         UnreadableEvent: {
             line: number;
             reason: string;
@@ -3253,6 +4107,25 @@ export interface components {
              * @default
              */
             timeZone?: string;
+        };
+        Webhook: components["schemas"]["WebhookSettings"] & {
+            name: string;
+        };
+        /** @enum {string} */
+        WebhookFormat: "json" | "dingtalk" | "wecom" | "feishu" | "slack";
+        WebhookList: {
+            webhooks: components["schemas"]["Webhook"][];
+        };
+        WebhookSettings: {
+            /** @description Whether it is spared what is only a warning. */
+            errors_only?: boolean;
+            format?: components["schemas"]["WebhookFormat"];
+            /** @description The name of the secret with which DingTalk's or Feishu's messages are signed. */
+            signing_secret?: string | null;
+            /** @description Only for `json`, and only one that holds no token. */
+            url?: string | null;
+            /** @description The name of the secret that holds the URL. */
+            url_secret?: string | null;
         };
         /** @description What lint finds in today's jobs: mistakes first, and then by place. */
         Worklist: {
@@ -4369,6 +5242,43 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    gate: {
+        parameters: {
+            query: {
+                /** @description A job's name, its file's name or its name in the scheduler. */
+                job: string;
+                /** @description Decides between jobs of one name. */
+                project?: string;
+                /** @description Yesterday unless given. */
+                date?: string;
+                /** @description Whom it runs as: the user of its last run unless given. */
+                user?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gate"];
                 };
             };
             /** @description An error */
@@ -5817,6 +6727,850 @@ export interface operations {
         };
     };
     delete_policy_service: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_alerts: {
+        parameters: {
+            query?: {
+                /** @description The `next` of the page before. */
+                before?: number;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_connections: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QualityConnectionList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_connection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConnectionSettings"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_connection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_incidents: {
+        parameters: {
+            query?: {
+                state?: "open" | "resolved" | "dismissed" | "merged";
+                /** @description The `next` of the page before. */
+                before?: number;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IncidentList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_incident: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Incident"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    dismiss_incident: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    quality_overlay: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QualityOverlayRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QualityOverlay"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rerun_plan: {
+        parameters: {
+            query: {
+                table: string;
+                /** @description The first bad day. */
+                from: string;
+                /** @description The last bad day: `from` unless given. */
+                to?: string;
+                /** @description The bad columns, with commas between them. Without any, the rows are bad. */
+                columns?: string;
+                /** @description The last day for which jobs have run: yesterday unless given. */
+                until?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RerunPlan"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_results: {
+        parameters: {
+            query?: {
+                table?: string;
+                rule?: string;
+                run?: number;
+                date?: string;
+                /** @description The `next` of the page before. */
+                before?: number;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QualityResultList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    report_results: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReportedResults"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResultReceipt"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    report_dbt_results: {
+        parameters: {
+            query?: {
+                /** @description The source of dbt's tables: `default` unless given. */
+                source?: string;
+                /** @description The day that the tests checked. Without it, they are about whole tables. */
+                date?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResultReceipt"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    report_griffin_metrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResultReceipt"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_rules: {
+        parameters: {
+            query?: {
+                table?: string;
+                /** @description The `next` of the page before. */
+                after?: string;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredRuleList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_rules: {
+        parameters: {
+            query?: {
+                /** @description A name for these rules together, such as their file's. */
+                set?: string;
+                /** @description Whether to delete the rules of `set` that the file no longer has. */
+                prune?: boolean;
+                /** @description For Griffin's measures: whether Griffin goes on running them, and sends their results. */
+                external?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "text/plain": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleImport"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredRule"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QualityRule"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_quality_runs: {
+        parameters: {
+            query?: {
+                /** @description The `next` of the page before. */
+                before?: number;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QualityRunList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_quality_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QualityRunRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QualityRun"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_quality_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QualityRun"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_quality_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QualityRun"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_unchecked_columns: {
+        parameters: {
+            query?: {
+                /** @description The `next` of the page before. */
+                after?: string;
+                /** @description 100 unless given; at most 1,000. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UncheckedColumnList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_webhooks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookList"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WebhookSettings"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_webhook: {
         parameters: {
             query?: never;
             header?: never;

@@ -1,4 +1,4 @@
-import { Button, Group, Stack } from "@mantine/core";
+import { Button, Group, Stack, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
@@ -60,3 +60,18 @@ export function items(typed: string, separator = /[,，、\n]/): string[] {
 /** For inputs with several values, which may hold commas. `lines` reads them back. */
 export const AS_LINES = { hiddenInputValuesDivider: "\n" };
 export const lines = (value: string): string[] => items(value, /\r?\n/);
+
+/** The name of the thing that a form makes, as `name`. */
+export function NameInput({ initial }: { initial?: string }) {
+  const { t } = useTranslation();
+  return (
+    <TextInput
+      name="name"
+      label={t("field.name")}
+      autoComplete="off"
+      required
+      data-autofocus
+      defaultValue={initial}
+    />
+  );
+}

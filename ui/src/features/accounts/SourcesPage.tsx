@@ -9,7 +9,7 @@ import { api, body, queryClient, type Schemas } from "@/api/client";
 import { summaryQuery } from "@/api/queries";
 import { AddButton, RowButton } from "@/components/buttons";
 import { DestroyButton, Dialog } from "@/components/dialogs";
-import { Form, items, lines } from "@/components/Form";
+import { Form, items, lines, NameInput } from "@/components/Form";
 import { Tag, Time } from "@/components/labels";
 import { DataTable, Section } from "@/components/Page";
 import { Empty, Loaded, Refusal } from "@/components/states";
@@ -195,15 +195,7 @@ function SourceDialog({ source, taken, onClose }: DialogProps) {
       onClose={onClose}
     >
       <Form label={t("common:save")} submit={save} onCancel={onClose}>
-        {!source && (
-          <TextInput
-            name="name"
-            label={t("common:field.name")}
-            autoComplete="off"
-            required
-            data-autofocus
-          />
-        )}
+        {!source && <NameInput />}
         <TextInput
           {...input("url")}
           defaultValue={source?.url ?? ""}

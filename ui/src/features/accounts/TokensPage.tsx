@@ -1,4 +1,4 @@
-import { Button, NativeSelect, Stack, Text, TextInput } from "@mantine/core";
+import { Button, NativeSelect, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
@@ -8,7 +8,7 @@ import { api, body, type Schemas } from "@/api/client";
 import { AddButton } from "@/components/buttons";
 import { CopyBlock } from "@/components/Copy";
 import { DestroyButton, Dialog } from "@/components/dialogs";
-import { Form } from "@/components/Form";
+import { Form, NameInput } from "@/components/Form";
 import { Tag, Time } from "@/components/labels";
 import { DataTable, Section } from "@/components/Page";
 import { Empty, Loaded } from "@/components/states";
@@ -23,6 +23,7 @@ const PURPOSES: Record<Schemas["Purpose"], string> = {
   dolphinscheduler: "DolphinScheduler",
   trino: "Trino",
   trino_rules: "Trino rules",
+  quality: "Griffin, dbt",
   hive: "Hive",
   kyuubi: "Kyuubi",
 };
@@ -109,13 +110,7 @@ function TokenDialog({ onClose }: { onClose: () => void }) {
         </Stack>
       ) : (
         <Form label={t("create")} submit={issue} onCancel={onClose}>
-          <TextInput
-            name="name"
-            label={t("common:field.name")}
-            autoComplete="off"
-            required
-            data-autofocus
-          />
+          <NameInput />
           <NativeSelect
             label={t("sentIn")}
             value={purpose}

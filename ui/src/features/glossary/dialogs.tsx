@@ -7,7 +7,7 @@ import { useTranslation } from "react-i18next";
 import { api, body, type Schemas } from "@/api/client";
 import { tagsQuery } from "@/api/queries";
 import { DestroyButton, Dialog } from "@/components/dialogs";
-import { AS_LINES, Form, items, lines } from "@/components/Form";
+import { AS_LINES, Form, items, lines, NameInput } from "@/components/Form";
 
 type Category = Schemas["GlossaryCategory"];
 
@@ -54,14 +54,7 @@ export function TermDialog({ categories, within, onClose, ...props }: TermProps)
       onClose={onClose}
     >
       <Form label={t("common:save")} submit={save} onCancel={onClose}>
-        <TextInput
-          name="name"
-          label={t("common:field.name")}
-          autoComplete="off"
-          required
-          data-autofocus
-          defaultValue={term?.name}
-        />
+        <NameInput initial={term?.name} />
         <Textarea
           name="definition"
           label={t("definition")}
@@ -134,14 +127,7 @@ export function CategoryDialog({ category, categories, onClose, ...props }: Cate
   return (
     <Dialog title={t(category ? "editCategory" : "addCategory")} onClose={onClose}>
       <Form label={t("common:save")} submit={save} onCancel={onClose}>
-        <TextInput
-          name="name"
-          label={t("common:field.name")}
-          autoComplete="off"
-          required
-          data-autofocus
-          defaultValue={category?.name}
-        />
+        <NameInput initial={category?.name} />
         <Textarea
           name="description"
           label={t("common:field.comment")}

@@ -21,22 +21,16 @@ export function Incidents() {
       ),
   });
   return (
-    <Section
-      title={t("incidents")}
-      actions={
-        <Link to="/quality/incidents" className="link">
-          {t("more")}
-        </Link>
-      }
-    >
+    <Section title={t("incidents")}>
       <Loaded query={query}>
         {({ incidents }) =>
           incidents.length ? (
             incidents.map(({ id, table, date, severity, failures, at_risk_count, dashboards }) => (
               <Link
                 key={id}
-                to="/quality/incidents/$id"
-                params={{ id: String(id) }}
+                to="/assets/$name/lineage"
+                params={{ name: table }}
+                search={{ overlay: ["quality"], direction: "downstream", depth: "all" }}
                 className={classes.line}
               >
                 <OctagonX

@@ -17,7 +17,7 @@ import { api, body, type Schemas } from "@/api/client";
 import { tagsQuery } from "@/api/queries";
 import { RowButton } from "@/components/buttons";
 import { Dialog } from "@/components/dialogs";
-import { AS_LINES, Form, items, lines } from "@/components/Form";
+import { AS_LINES, Form, items, lines, NameInput } from "@/components/Form";
 
 interface Props {
   tag?: Schemas["Tag"];
@@ -67,15 +67,7 @@ export function TagDialog({ tag, onClose, ...props }: Props) {
       onClose={onClose}
     >
       <Form label={t("common:save")} submit={save} onCancel={onClose}>
-        {!tag && (
-          <TextInput
-            name="name"
-            label={t("common:field.name")}
-            autoComplete="off"
-            required
-            data-autofocus
-          />
-        )}
+        {!tag && <NameInput />}
         <Textarea
           name="description"
           label={t("common:field.comment")}
