@@ -10,9 +10,9 @@ test("shows a draft's lineage, findings and access as it is typed, and stores no
   const before = await state();
   await page.goto("/workbench?schema=shop&user=nobody");
   const editor = page.getByRole("textbox", { name: /^Paste SQL/ });
-  await editor.fill("select upper(real_name) as who, id\nfrom ods_user_info");
+  await editor.fill("select upper(real_name) as who, id\nfrom ods_user_info order by id");
   await expect(page.locator('[data-box="shop.ods_user_info"] [data-column]')).toHaveCount(2);
-  await expect(page.getByText("No partition filter")).toBeVisible();
+  await expect(page.getByText("ORDER BY with no LIMIT")).toBeVisible();
 
   await page.locator('[data-column="who"]').click();
   await expect(page.locator("[data-column]")).toHaveCount(2);

@@ -1,4 +1,4 @@
-import { Text } from "@mantine/core";
+import { Group, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { OctagonX } from "lucide-react";
@@ -39,16 +39,18 @@ export function Incidents() {
                   style={{ flex: "none" }}
                 />
                 <b>{table}</b>
-                <Tag>{date}</Tag>
-                <span>
-                  <small>{failures[0]?.message}</small>
-                </span>
-                {at_risk_count > 0 && (
-                  <Tag color="var(--warn)">{t("atRisk", { count: at_risk_count })}</Tag>
-                )}
-                {dashboards.length > 0 && (
-                  <Tag color="var(--bad)">{t("reaches", { count: dashboards.length })}</Tag>
-                )}
+                <small>{date}</small>
+                <small className="option" style={{ flex: 1 }}>
+                  {failures[0]?.message}
+                </small>
+                <Group gap={6} wrap="nowrap">
+                  {at_risk_count > 0 && (
+                    <Tag color="var(--warn)">{t("atRisk", { count: at_risk_count })}</Tag>
+                  )}
+                  {dashboards.length > 0 && (
+                    <Tag color="var(--bad)">{t("reaches", { count: dashboards.length })}</Tag>
+                  )}
+                </Group>
               </Link>
             ))
           ) : (
