@@ -3,9 +3,10 @@
 
     tests/benchmark/decisions.py target/release/catchment OPA [SECONDS]
 
-It needs wrk. Catchment logs every decision; OPA logs none.
+It needs wrk. Catchment logs every decision. OPA is timed with its decision log, and without.
 """
 
+import contextlib
 import json
 import random
 import re
@@ -72,22 +73,32 @@ def questions():
         )
 
 
-def start_opa(binary, folder, data):
-    (folder / "data.json").write_text(json.dumps(data))
+@contextlib.contextmanager
+def opa(binary, folder, is_logging):
+    """Gives its address."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
     options = ["--server", "--skip-version-check", "--log-level=error", f"--addr={address}"]
-    options.append("--optimize-store-for-read-speed")
-    process = subprocess.Popen(
-        [binary, "run", *options, HERE / "decisions.rego", "data.json"], cwd=folder
-    )
-    while process.poll() is None:
+    options += ["--optimize-store-for-read-speed"]
+    options += ["--set=decision_logs.console=true"] if is_logging else []
+    command = [binary, "run", *options, HERE / "decisions.rego", "data.json"]
+    log = folder / f"opa-{is_logging}.log"
+    with log.open("w") as output, subprocess.Popen(command, cwd=folder, stderr=output) as process:
         try:
-            Client(address).send("GET", "/health")
-            return process, address
-        except OSError:
-            time.sleep(0.1)
-    sys.exit("OPA did not start")
+            while not answers(address):
+                assert process.poll() is None, log.read_text()
+                time.sleep(0.1)
+            yield address
+        finally:
+            process.kill()
+    assert ("decision_id" in log.read_text()) == is_logging
+
+
+def answers(address):
+    try:
+        return bool(Client(address).send("GET", "/health"))
+    except OSError:
+        return False
 
 
 def load(address, path, bodies, token, seconds):
@@ -99,7 +110,7 @@ def load(address, path, bodies, token, seconds):
     return int(re.search(r"(\d+) requests in", report)[1])
 
 
-def compare(server, opa, folder, policies, data, seconds):
+def compare(server, peers, folder, policies, data, seconds):
     admin = server.client()
     began = time.perf_counter()
     admin.post("policies/import", {"policies": policies})
@@ -109,21 +120,25 @@ def compare(server, opa, folder, policies, data, seconds):
         admin.send("PUT", f"/api/v1/groups/group_{number}", {"users": users})
     token = admin.post("tokens", {"name": "engine", "role": "auditor"})["token"]
 
-    asked, peer = list(questions()), Client(opa)
-    answers = [admin.post("access/check", ours)["allowed"] for ours, _ in asked[:1000]]
+    asked, peer = list(questions()), Client(peers["OPA"])
+    allowed = [admin.post("access/check", ours)["allowed"] for ours, _ in asked[:1000]]
     replies = [json.loads(peer.send("POST", THEIRS, theirs)) for _, theirs in asked[:1000]]
-    assert answers == [reply["result"]["allowed"] for reply in replies]
-    print(f"Both decide 1,000 questions alike, and allow {sum(answers)}")
+    assert allowed == [reply["result"]["allowed"] for reply in replies]
+    print(f"Both decide 1,000 questions alike, and allow {sum(allowed)}")
 
-    sides = {"Catchment": (server.address, OURS), "OPA": (opa, THEIRS)}
-    counts = defaultdict(list)
-    for name, bodies in zip(sides, zip(*asked, strict=True), strict=True):
+    for name, bodies in zip(["ours", "theirs"], zip(*asked, strict=True), strict=True):
         (folder / name).write_text("".join(json.dumps(body) + "\n" for body in bodies))
+    counts = defaultdict(list)
     for _ in range(3):
-        for name, (address, path) in sides.items():
-            counts[name].append(load(address, path, folder / name, token, seconds))
-    ours, theirs = (statistics.median(counts[name]) / seconds for name in sides)
-    print(f"Decisions a second: Catchment {ours:.0f}, OPA {theirs:.0f}; {ours / theirs:.1f} times")
+        counts["Catchment"].append(load(server.address, OURS, folder / "ours", token, seconds))
+        for name, address in peers.items():
+            counts[name].append(load(address, THEIRS, folder / "theirs", token, seconds))
+    rates = {name: statistics.median(counts[name]) / seconds for name in counts}
+    print(f"Catchment: {rates['Catchment']:.0f} decisions a second")
+    for name in peers:
+        print(
+            f"{name}: {rates[name]:.0f}; ours is {rates['Catchment'] / rates[name]:.1f} times that"
+        )
 
     time.sleep(1)
     chain = admin.get("decisions/verify")
@@ -140,14 +155,15 @@ def main():
     policies, data = rules()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        opa, address = start_opa(opa_binary, folder, data)
-        server = Server(binary, folder / "catchment")
-        try:
+        (folder / "data.json").write_text(json.dumps(data))
+        with opa(opa_binary, folder, True) as logging, opa(opa_binary, folder, False) as silent:
+            server = Server(binary, folder / "catchment")
             server.start()
-            compare(server, address, folder, policies, data, seconds)
-        finally:
-            opa.kill()
-            server.kill()
+            try:
+                peers = {"OPA": logging, "OPA without its log": silent}
+                compare(server, peers, folder, policies, data, seconds)
+            finally:
+                server.kill()
 
 
 if __name__ == "__main__":

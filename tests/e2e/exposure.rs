@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::harness::{Api, Server, each};
+use crate::harness::{Api, PASSWORD, Process, Server, catchment, each};
 use crate::policies::*;
 
 /// `analyst` and `intern` read all but ODS, and only `analyst` is masked by the tag.
@@ -189,4 +189,34 @@ fn trino_is_denied_what_its_rules_cannot_say() {
         .with_role("hook")
         .try_get("/api/v1/access/trino-rules")
         .refused(403, "role");
+}
+
+#[test]
+fn in_the_demo_a_new_raw_copy_is_at_once_tagged_masked_and_reported() {
+    let mut demo = catchment();
+    demo.args(["demo", "--listen", "127.0.0.1:0"])
+        .env("CATCHMENT_ADMIN_PASSWORD", PASSWORD);
+    let demo = Process::start(&mut demo);
+    let api = Api::anonymous(&demo.url).sign_in("admin", PASSWORD);
+    let sql =
+        "create table shop.ads_callback as select id, phone_num as mobile from shop.ods_user_info";
+    api.submit("callback", sql);
+
+    let copy = "shop.ads_callback.mobile";
+    assert_eq!(
+        each(&api.get(&format!("/api/v1/assets/{copy}"))["tags"], "form"),
+        ["raw"]
+    );
+    assert_eq!(
+        api.check("analyst", copy)["mask"]["policy"]["name"],
+        "mask personal data"
+    );
+    let exposures = &api.get("/api/v1/access/exposure?tag=phone")["exposures"];
+    assert_eq!(each(exposures, "asset"), [copy]);
+    assert_eq!(each(&exposures[0]["readers"], "user"), ["marketing"]);
+    let masked = api.check("marketing", "shop.dwd_dim_user_info_his.phone_num");
+    assert_eq!(
+        (&masked["allowed"], &masked["mask"]),
+        (&true.into(), &Value::Null)
+    );
 }

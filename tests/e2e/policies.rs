@@ -371,3 +371,31 @@ fn a_plugin_decides_from_its_downloads_as_we_do() {
     let refused = download(&again);
     assert!(refused.status == 401 && refused.body["msgDesc"].as_str().unwrap().contains("wrong"));
 }
+
+#[test]
+fn a_check_is_answered_alike_with_and_without_the_routers_layers() {
+    let server = Server::start();
+    server.add_policy(policy("read", "dw.*.*", allowing("@public", "select")));
+    for api in [
+        server.with_role("viewer"),
+        server.with_role("hook"),
+        server.with_token("cmt_unknown"),
+    ] {
+        for body in [
+            r#"{"asset": "dw.t.a"}"#,
+            r#"{"asset": "dw.t.a", "user": "admin"}"#,
+            "{",
+        ] {
+            let request = || api.request("POST", "/api/v1/access/check");
+            let [plain, routed] =
+                [request(), request().header("catchment-revision", "1")].map(|request| {
+                    let mut reply = api.send(request, body.as_bytes()).unwrap();
+                    assert!(reply.headers.remove("x-request-id").is_some());
+                    reply.headers.remove("date");
+                    reply.headers.remove("vary");
+                    (reply.status, reply.headers, reply.body)
+                });
+            assert_eq!(plain, routed);
+        }
+    }
+}

@@ -99,8 +99,8 @@ pub fn serve(
 
         let (stop, stopped) = oneshot::channel::<()>();
         let stopped = async { stopped.await.unwrap_or(()) };
-        let router = http::router(service.clone(), load.clone());
-        let server = tokio::spawn(connections::serve(listener, tls, router, load, stopped));
+        let app = http::application(service.clone(), load.clone());
+        let server = tokio::spawn(connections::serve(listener, tls, app, load, stopped));
         let signal = stop_signal()?;
         prepare(&service, &url).await?;
         service.announce();

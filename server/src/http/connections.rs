@@ -1,5 +1,6 @@
 //! Accepts connections, with or without TLS, and ends them when the server stops.
 
+use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::path::Path;
 use std::pin::pin;
@@ -7,8 +8,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use axum::Router;
+use axum::body::Body;
 use axum::extract::{ConnectInfo, Request};
+use axum::response::Response;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
@@ -25,6 +27,7 @@ use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::{ServerConfig, crypto};
 
 use super::load::{Load, Peer};
+use super::{Application, express};
 
 /// The most that a request's line and headers may hold.
 const HEAD_LIMIT: usize = 64 << 10;
@@ -50,7 +53,7 @@ pub fn tls(certificates: &Path, key: &Path) -> anyhow::Result<TlsAcceptor> {
 pub async fn serve(
     mut listener: TcpListener,
     tls: Option<TlsAcceptor>,
-    router: Router,
+    app: Application,
     load: Arc<Load>,
     stop: impl Future<Output = ()>,
 ) {
@@ -65,7 +68,7 @@ pub async fn serve(
             address,
             peer: load.connect(),
             load: load.clone(),
-            router: router.clone(),
+            app: app.clone(),
             stopping: stopping.subscribe(),
         };
         tokio::spawn(connection.run(stream, tls.clone()));
@@ -79,7 +82,7 @@ struct Connection {
     address: SocketAddr,
     peer: Arc<Peer>,
     load: Arc<Load>,
-    router: Router,
+    app: Application,
     stopping: watch::Receiver<()>,
 }
 
@@ -108,12 +111,9 @@ impl Connection {
     }
 
     async fn talk(&self, mut stream: impl AsyncRead + AsyncWrite + Unpin) {
-        let router = TowerToHyperService::new(self.router.clone());
-        let (peer, address) = (self.peer.clone(), self.address);
-        let answer = service_fn(move |mut request: Request<Incoming>| {
-            request.extensions_mut().insert(peer.clone());
-            request.extensions_mut().insert(ConnectInfo(address));
-            router.call(request)
+        let (app, peer, address) = (self.app.clone(), self.peer.clone(), self.address);
+        let answer = service_fn(move |request: Request<Incoming>| {
+            respond(app.clone(), peer.clone(), address, request)
         });
         let mut stopping = self.stopping.clone();
         let ended = {
@@ -141,4 +141,24 @@ impl Connection {
             }
         }
     }
+}
+
+async fn respond(
+    app: Application,
+    peer: Arc<Peer>,
+    address: SocketAddr,
+    mut request: Request<Incoming>,
+) -> Result<Response, Infallible> {
+    if express::is_plain_check(&request)
+        && let Some(caller) = app.express.admit(request.headers(), &peer).await
+    {
+        return Ok(app
+            .express
+            .answer(caller, address, request.map(Body::new))
+            .await);
+    }
+    request.extensions_mut().insert(peer);
+    request.extensions_mut().insert(ConnectInfo(address));
+    let routed = TowerToHyperService::new(app.router).call(request);
+    routed.await
 }

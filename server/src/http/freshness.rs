@@ -7,7 +7,7 @@ use axum::response::Response;
 use crate::error::{Error, Result};
 use crate::service::Service;
 
-const HEADER: &str = "Catchment-Revision";
+pub const HEADER: &str = "Catchment-Revision";
 const SEARCH: &str = "/api/v1/search";
 
 /// It comes before the token is checked, since the revision may be the one that revoked it.

@@ -28,9 +28,13 @@ const SQL_LISTS: [&str; 3] = ["files", "diagnostics", "findings"];
 pub struct Indivisible;
 
 pub async fn run(sight: Sight, request: Request, next: Next) -> Result<Response> {
-    if sight.sees_all() {
-        return Ok(next.run(request).await);
+    match sight.sees_all() {
+        true => Ok(next.run(request).await),
+        false => Box::pin(run_restricted(sight, request, next)).await,
     }
+}
+
+async fn run_restricted(sight: Sight, request: Request, next: Next) -> Result<Response> {
     let (head, body) = request.into_parts();
     let body = axum::body::to_bytes(body, JOBS_BODY_LIMIT).await;
     let body = body.map_err(|_| Error::TooLarge("the body is too large, or was cut off".into()))?;

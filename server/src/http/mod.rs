@@ -8,6 +8,7 @@ mod audit;
 mod catalog;
 pub mod connections;
 mod download;
+mod express;
 mod extract;
 mod freshness;
 mod glossary;
@@ -36,7 +37,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
-use axum::http::{HeaderValue, header};
+use axum::http::{HeaderName, HeaderValue, header};
 use axum::middleware::from_fn_with_state;
 use tower_http::compression::predicate::{DefaultPredicate, Predicate, SizeAbove};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
@@ -53,6 +54,13 @@ use routes::Routes;
 const BODY_LIMIT: usize = 1 << 20;
 /// The same, for the routes that take jobs.
 pub const JOBS_BODY_LIMIT: usize = 64 << 20;
+
+const NO_STORING: (HeaderName, HeaderValue) =
+    (header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+const NO_SNIFFING: (HeaderName, HeaderValue) = (
+    header::X_CONTENT_TYPE_OPTIONS,
+    HeaderValue::from_static("nosniff"),
+);
 
 /// Every route, with who may call it.
 fn all_routes() -> Routes {
@@ -186,8 +194,27 @@ pub fn openapi() -> utoipa::openapi::OpenApi {
 }
 
 /// A request passes the layers from the last to the first.
-pub fn router(service: Service, load: Arc<Load>) -> Router {
+/// All that answers requests. Cheap to clone.
+#[derive(Clone)]
+pub struct Application {
+    router: Router,
+    express: Arc<express::Express>,
+}
+
+pub fn application(service: Service, load: Arc<Load>) -> Application {
     let metrics = Arc::new(metrics::Metrics::new(load.clone()));
+    Application {
+        router: router(service.clone(), load.clone(), metrics.clone()),
+        express: Arc::new(express::Express {
+            service,
+            load,
+            metrics,
+        }),
+    }
+}
+
+fn router(service: Service, load: Arc<Load>, metrics: Arc<metrics::Metrics>) -> Router {
+    let (no_storing, no_sniffing) = (NO_STORING, NO_SNIFFING);
     let worth_compressing = DefaultPredicate::new().and(SizeAbove::new(4096));
     all_routes()
         .finish()
@@ -195,28 +222,23 @@ pub fn router(service: Service, load: Arc<Load>) -> Router {
         .merge(ranger::router())
         .fallback(ui::file)
         .method_not_allowed_fallback(problem::method_not_allowed)
-        .layer(axum::Extension(service.clone()))
-        .layer(axum::Extension(metrics.clone()))
-        .layer(DefaultBodyLimit::max(BODY_LIMIT))
-        .layer(from_fn_with_state(
-            service.clone(),
-            freshness::reach_revision,
+        // Each call of `layer` adds a box that every request clones, so there are as few as the
+        // types of the bodies allow. Within one, the first is the outermost.
+        .layer((
+            from_fn_with_state(load, admission::admit),
+            from_fn_with_state(service.clone(), freshness::reach_revision),
+            DefaultBodyLimit::max(BODY_LIMIT),
+            axum::Extension(metrics.clone()),
+            axum::Extension(service.clone()),
         ))
-        .layer(from_fn_with_state(load, admission::admit))
-        .layer(RequestDecompressionLayer::new())
-        .layer(
+        .layer((
+            from_fn_with_state(metrics, observe::observe),
+            SetResponseHeaderLayer::if_not_present(no_storing.0, no_storing.1),
+            SetResponseHeaderLayer::overriding(no_sniffing.0, no_sniffing.1),
             CompressionLayer::new()
                 .quality(CompressionLevel::Fastest)
                 .compress_when(worth_compressing),
-        )
-        .layer(SetResponseHeaderLayer::overriding(
-            header::X_CONTENT_TYPE_OPTIONS,
-            HeaderValue::from_static("nosniff"),
+            RequestDecompressionLayer::new(),
         ))
-        .layer(SetResponseHeaderLayer::if_not_present(
-            header::CACHE_CONTROL,
-            HeaderValue::from_static("no-store"),
-        ))
-        .layer(from_fn_with_state(metrics, observe::observe))
         .with_state(service)
 }

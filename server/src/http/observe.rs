@@ -26,17 +26,30 @@ pub async fn observe(
     request: Request,
     next: Next,
 ) -> Response {
+    // A URL may hold a token, so only its route's template is noted.
+    let route = route.as_ref().map_or("other", MatchedPath::as_str);
+    noted(&metrics, client, route, request, |request| {
+        next.run(request)
+    })
+    .await
+}
+
+pub async fn noted<F: Future<Output = Response>>(
+    metrics: &Metrics,
+    client: SocketAddr,
+    route: &str,
+    request: Request,
+    answer: impl FnOnce(Request) -> F,
+) -> Response {
     let (start, method) = (Instant::now(), request.method().clone());
     let id = given_id(&request).map_or_else(crate::secret::random_hex::<8>, Into::into);
     let span = tracing::error_span!("request", id = id.as_str());
     let answer = async {
-        let answered = AssertUnwindSafe(next.run(request)).catch_unwind().await;
+        let answered = AssertUnwindSafe(answer(request)).catch_unwind().await;
         answered.unwrap_or_else(|_| Error::internal("the handler panicked").into_response())
     };
     let mut response = answer.instrument(span.clone()).await;
 
-    // A URL may hold a token, so only its route's template is noted.
-    let route = route.as_ref().map_or("other", MatchedPath::as_str);
     let (status, elapsed) = (response.status().as_u16(), start.elapsed());
     metrics.count_request(&method, route, status, elapsed);
     let (ms, _entered) = (elapsed.as_micros() as f64 / 1000.0, span.enter());

@@ -166,7 +166,7 @@ pub async fn foreign_caller(service: &Service, headers: &HeaderMap) -> Result<Ac
         .await
 }
 
-fn bearer(headers: &HeaderMap) -> Result<&str> {
+pub fn bearer(headers: &HeaderMap) -> Result<&str> {
     headers
         .get(header::AUTHORIZATION)
         .and_then(|value| value.to_str().ok()?.split_once(' '))

@@ -109,7 +109,7 @@ impl Service {
         if let Some(account) = find().await? {
             return Ok(account);
         }
-        if let Some(account) = self.authenticate_oidc(token).await? {
+        if let Some(account) = Box::pin(self.authenticate_oidc(token)).await? {
             return Ok(account);
         }
         // Another replica may have issued it a moment ago.

@@ -140,9 +140,9 @@ impl Service {
         {
             return Ok(sight.clone());
         }
-        let hidden = self
-            .hidden_from(engine, &engines.principal(&caller.name, Vec::new()), time)
-            .await?;
+        let who = engines.principal(&caller.name, Vec::new());
+        // Boxed, or every request's future would have room for it.
+        let hidden = Box::pin(self.hidden_from(engine, &who, time)).await?;
         let sight =
             Sight((!hidden.names.is_empty() || !hidden.jobs.is_empty()).then(|| Arc::new(hidden)));
         let mut sights = self.access.sights.0.lock();
