@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs Schemathesis on openapi.yaml against the demo, and fails on a 5xx or on a reply that does not
-# match the description.
+# match the description. Under .ci/with-postgres, the demo is first moved to PostgreSQL.
 #
 #   tests/schemathesis/run.sh [Schemathesis's options]
 set -euo pipefail
@@ -19,21 +19,34 @@ fi
 
 folder=$(mktemp -d)
 cd "$folder"
-touch out
 password='a password for Schemathesis'
-CATCHMENT_ADMIN_PASSWORD=$password "$CATCHMENT_BINARY" demo --data data --listen 127.0.0.1:0 >out &
-server=$!
 trap 'kill -9 "$server"; rm -rf "$folder"' EXIT
-until url=$(grep -o 'http://.*' <(grep '^Catchment is at' out)); do
-    kill -0 "$server"
-    sleep 0.2
-done
+unset CATCHMENT_CONFIG CATCHMENT_DATABASE
+
+start() {
+    : >out
+    CATCHMENT_ADMIN_PASSWORD=$password "$CATCHMENT_BINARY" "$@" --listen 127.0.0.1:0 >out &
+    server=$!
+    until url=$(grep '^Catchment is at' out | grep -o 'http://.*'); do
+        kill -0 "$server"
+        sleep 0.2
+    done
+}
+
+start demo --data demo
+if [[ -n ${CATCHMENT_TEST_POSTGRES:-} ]]; then
+    kill "$server"
+    wait "$server"
+    "$CATCHMENT_BINARY" backup demo.db --data demo
+    "$CATCHMENT_BINARY" restore demo.db --data moved --database "$CATCHMENT_TEST_POSTGRES"
+    start serve --data moved --database "$CATCHMENT_TEST_POSTGRES"
+fi
 export no_proxy=127.0.0.1
 token=$(curl -sf "$url/api/v1/login" -d "{\"username\": \"admin\", \"password\": \"$password\"}" |
     python3 -c 'import json, sys; print(json.load(sys.stdin)["token"])')
 
 # These would have the server connect to addresses that were made up.
-outbound='^(PUT|POST) /api/v1/(sources|quality/connections|quality/webhooks)'
+outbound='^(PUT|POST) /api/v1/(sources|quality/(connections|webhooks|runs))'
 check() {
     "$SCHEMATHESIS" run "$root/openapi.yaml" --url "$url" -H "Authorization: Bearer $token" \
         --checks not_a_server_error,status_code_conformance,content_type_conformance,response_headers_conformance,response_schema_conformance \
