@@ -148,6 +148,8 @@ fn it_speaks_tls_to_a_client_that_trusts_its_certificate() {
 #[test]
 fn when_told_to_stop_it_finishes_what_it_has_begun() {
     let mut server = Server::start();
+    let log = server.data.path().join("log");
+    server.restart_with(server.command().stderr(File::create(&log).unwrap()));
     let (idle, job) = (
         connect(&server),
         br#"{"name": "j", "sql": "create table dw.t (a int)"}"#,
@@ -168,6 +170,7 @@ fn when_told_to_stop_it_finishes_what_it_has_begun() {
     upload.write_all(job).unwrap();
     assert!(rest_of(upload).starts_with("HTTP/1.1 200"));
     assert!(server.process.child.wait().unwrap().success());
+    assert!(!fs::read_to_string(log).unwrap().contains("ERROR"));
     server.restart();
     let admin = Api::anonymous(&server.url).sign_in("admin", PASSWORD);
     admin.get("/api/v1/assets/dw.t");

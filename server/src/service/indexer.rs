@@ -118,6 +118,9 @@ impl Indexer {
             let _ = timeout(GATHERING, self.hurry.notified()).await;
             let revision = progress.borrow().catalog;
             if let Err(error) = self.follow(revision, &mut uncommitted).await {
+                if self.store.is_closed() {
+                    return;
+                }
                 tracing::error!(%error, "cannot update the search index");
                 let is_the_database = matches!(error, Error::Unavailable(_));
                 self.is_failing.send_replace(!is_the_database);

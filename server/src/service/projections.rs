@@ -208,6 +208,7 @@ async fn poll(projections: Weak<Projections>) {
         tokio::time::sleep(POLL_INTERVAL).await;
         let followed = projections.follow().await;
         match (&followed, is_failing) {
+            _ if projections.store.is_closed() => return,
             (Err(error), false) => tracing::error!(%error, "cannot follow the database"),
             (Ok(()), true) => tracing::info!("following the database again"),
             _ => {}
