@@ -15,6 +15,8 @@ from timings import row
 from server import Server
 
 SECOND_LOAD = 5000
+# The peers are filled by `analyze`, which holds about 110 kB for each of these jobs.
+MOST_FOR_PEERS = 50_000
 
 
 def heading(title):
@@ -41,15 +43,22 @@ def second_warehouse(generator, folder, tables):
 
 def load(server, folder, tables):
     jobs = folder / "jobs"
-    with (folder / "analysis.csv").open("w") as output:
-        analyze = server.command("analyze", jobs, "--format", "csv", output=output)
-    row("`analyze`", f"{analyze:.1f} s")
     ingest = server.command("ingest", jobs)
     summary = server.client().get("summary")
     row("size", f"{summary['columns']:,} columns, {summary['column_edges']:,} column edges")
     row("`ingest`, until searchable", f"{ingest:.1f} s, {tables / ingest:.0f} jobs a second")
+    row("the server's processor time for it", f"{server.processor_seconds():.1f} s")
     row("memory after it", server.memory())
     row("the data folder", f"{server.disk() >> 20} MB")
+    if tables <= MOST_FOR_PEERS:
+        beside_a_bare_load(server, folder, ingest)
+    row("`ingest` again, unchanged", f"{server.command('ingest', jobs):.1f} s")
+
+
+def beside_a_bare_load(server, folder, ingest):
+    with (folder / "analysis.csv").open("w") as output:
+        analyze = server.command("analyze", folder / "jobs", "--format", "csv", output=output)
+    row("`analyze`", f"{analyze:.1f} s")
     if server.database:
         bare = peer.bulk_insert_postgres(server.database)
     else:
@@ -57,7 +66,14 @@ def load(server, folder, tables):
         (server.data / "bare.db").unlink()
     ratio = ingest / (analyze + bare)
     row("a bare bulk insert", f"{bare:.1f} s; `ingest` takes {ratio:.1f} times that and `analyze`")
-    row("`ingest` again, unchanged", f"{server.command('ingest', jobs):.1f} s")
+
+
+def beside_postgres(client, samples, folder):
+    with peer.database("peer") as url:
+        postgres = peer.Peer(url)
+        pages = (client.get(f"assets/{name}") for name in timings.table_names(client))
+        postgres.load(pages, folder / "analysis.csv")
+        timings.beside_postgres(client, samples, postgres)
 
 
 def restart(server):
@@ -86,11 +102,8 @@ def measure(server, folder, tables):
     timings.checks(client, samples)
     timings.other_reads(client, samples)
     row("memory after the start and the reads", server.memory())
-    with peer.database("peer") as url:
-        postgres = peer.Peer(url)
-        pages = (client.get(f"assets/{name}") for name in timings.table_names(client))
-        postgres.load(pages, folder / "analysis.csv")
-        timings.beside_postgres(client, samples, postgres)
+    if tables <= MOST_FOR_PEERS:
+        beside_postgres(client, samples, folder)
     timings.writes(client, samples)
     timings.reads_during_a_load(server, samples, folder / "second")
     backup(server)

@@ -87,6 +87,10 @@ class Server:
         now, peak = (int(sizes[key]) // 1024 for key in ("RssAnon", "VmHWM"))
         return f"{now} MB anonymous; {peak} MB resident at the peak"
 
+    def processor_seconds(self):
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().split()
+        return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+
     def disk(self):
         return sum(file.stat().st_size for file in self.data.rglob("*") if file.is_file())
 
