@@ -15,7 +15,8 @@ use super::Service;
 use crate::api::{AssetSummary, JobName, Revision};
 use crate::error::Result;
 use crate::store::assets::{self, AssetRow};
-use crate::store::{blob, flows};
+use crate::store::blob;
+use crate::store::flows::{self, IndexedBody};
 
 /// Of each of the two caches.
 const CACHE_BYTES: u64 = 96 << 20;
@@ -35,8 +36,7 @@ pub struct Details {
 
 pub struct Flow {
     pub job: JobName,
-    /// For `FlowBody::decode`.
-    pub body: Vec<u8>,
+    pub body: IndexedBody,
 }
 
 pub struct Dataset {
@@ -63,7 +63,7 @@ struct Size;
 
 impl Weighter<FlowId, Arc<Flow>> for Size {
     fn weight(&self, _: &FlowId, flow: &Arc<Flow>) -> u64 {
-        (200 + flow.body.len()) as u64
+        (200 + flow.body.size()) as u64
     }
 }
 
@@ -116,7 +116,7 @@ impl Service {
         }
         for ids in missing.chunks(ROWS_AT_ONCE) {
             for row in flows::details(&mut self.store.read(), ids).await? {
-                let (job, body) = (row.job, blob::decompress(&row.body)?);
+                let (job, body) = (row.job, IndexedBody::new(&blob::decompress(&row.body)?)?);
                 let flow = Arc::new(Flow { job, body });
                 cache.insert(row.id, flow.clone());
                 found.insert(row.id, flow);

@@ -15,7 +15,7 @@ use super::governance::Governance;
 use super::{Service, bounded};
 use crate::api::*;
 use crate::error::{Error, Result};
-use crate::store::flows::{self, FlowBody, StoredPlace};
+use crate::store::flows::{self, StoredPlace};
 use crate::store::uses::{self, Access};
 
 pub(super) const MAX_NODES: u32 = 100_000;
@@ -226,15 +226,10 @@ pub(super) fn edges(
     nodes: &[LineageNode],
     flows: &HashMap<FlowId, Arc<Flow>>,
 ) -> Result<Vec<LineageEdge>> {
-    let decoded = flows
-        .iter()
-        .map(|(id, flow)| Ok((*id, (&flow.job, FlowBody::decode(&flow.body)?))));
-    let bodies: HashMap<FlowId, _> = decoded.collect::<Result<_>>()?;
     let describe = |edge: &catchment_graph::Edge| {
         let mut hops = Vec::with_capacity(edge.via.len());
         for via in &edge.via {
-            let (job, body) = bodies.get(&via.flow).ok_or_else(missing)?;
-            hops.push(hop(job, body, via.link));
+            hops.push(hop(flows.get(&via.flow).ok_or_else(missing)?, via.link)?);
         }
         hops.sort_by(|a, b| (&a.job, &a.place, a.kind).cmp(&(&b.job, &b.place, b.kind)));
         hops.dedup();
@@ -260,8 +255,9 @@ pub(super) fn edges(
     walk.edges.iter().map(describe).collect()
 }
 
-fn hop(job: &JobName, flow: &FlowBody, link: Option<usize>) -> Hop {
-    let link = link.map(|at| &flow.links[at]);
+fn hop(Flow { job, body: flow }: &Flow, link: Option<usize>) -> Result<Hop> {
+    let link = link.map(|at| flow.link(at)).transpose()?;
+    let link = link.as_ref();
     let value = link.and_then(|link| link.value.as_ref());
     let StoredPlace {
         file,
@@ -269,18 +265,18 @@ fn hop(job: &JobName, flow: &FlowBody, link: Option<usize>) -> Hop {
         end_line,
     } = value.map_or(flow.place, |value| value.place);
     let fields = value.iter().flat_map(|value| &value.fields);
-    Hop {
+    Ok(Hop {
         job: job.clone(),
         statement: flow.statement,
         kind: link.map_or(EdgeKind::Table, |link| link.kind),
         certainty: link.map_or(Certainty::Certain, |link| link.certainty),
         masking: value.map(|value| value.masking),
         fields: fields.map(ToString::to_string).collect(),
-        expression: value.map(|value| flow.texts[value.expression].into()),
+        expression: value.map(|value| flow.texts[value.expression].to_string()),
         place: Place {
-            file: flow.texts[file].into(),
+            file: (*flow.texts[file]).into(),
             line,
             end_line,
         },
-    }
+    })
 }

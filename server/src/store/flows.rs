@@ -77,6 +77,47 @@ impl<'a> FlowBody<'a> {
     }
 }
 
+/// A [`FlowBody`] whose links are decoded one by one, since a walk takes few of them.
+pub struct IndexedBody {
+    pub statement: StepKind,
+    pub place: StoredPlace,
+    pub texts: Vec<Box<str>>,
+    links: Box<[u8]>,
+    starts: Vec<usize>,
+}
+
+impl IndexedBody {
+    /// Takes the bytes that [`blob::decompress`] gives.
+    pub fn new(bytes: &[u8]) -> Result<Self> {
+        let head =
+            postcard::take_from_bytes::<(StepKind, StoredPlace, Vec<Box<str>>, usize)>(bytes);
+        let ((statement, place, texts, count), links) = head.map_err(Error::internal)?;
+        let (mut starts, mut rest) = (Vec::new(), links);
+        for _ in 0..count {
+            starts.push(links.len() - rest.len());
+            let next = postcard::take_from_bytes::<StoredLink>(rest);
+            rest = next.map_err(Error::internal)?.1;
+        }
+        Ok(Self {
+            statement,
+            place,
+            texts,
+            links: links.into(),
+            starts,
+        })
+    }
+
+    pub fn link(&self, at: usize) -> Result<StoredLink<'_>> {
+        postcard::from_bytes(&self.links[self.starts[at]..]).map_err(Error::internal)
+    }
+
+    /// About the bytes that it takes in memory.
+    pub fn size(&self) -> usize {
+        let texts: usize = self.texts.iter().map(|text| 24 + text.len()).sum();
+        texts + self.links.len() + self.starts.capacity() * size_of::<usize>()
+    }
+}
+
 pub struct NewFlow {
     pub source: String,
     pub target: String,

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use memchr::memmem::Finder;
+
 use crate::score::Pattern;
 use crate::text::{Unit, fold_into, plain_name, units};
 use crate::{ColumnText, Document, Hit};
@@ -24,7 +26,7 @@ pub struct ColumnHit {
 pub struct Highlighter<'a> {
     pattern: &'a Pattern,
     /// Unless it has a typo, a text that matches has one of these.
-    needles: Vec<String>,
+    needles: Vec<Finder<'static>>,
 }
 
 impl<'a> Highlighter<'a> {
@@ -34,7 +36,10 @@ impl<'a> Highlighter<'a> {
             true => Some(format!("{}{}", units[at].text, units[at + 1].text)),
             false => (!pattern.is_in_run(at)).then(|| units[at].text.clone()),
         };
-        let needles = (0..units.len()).filter_map(needle).collect();
+        let needles = (0..units.len()).filter_map(needle);
+        let needles = needles
+            .map(|text| Finder::new(&text).into_owned())
+            .collect();
         Self { pattern, needles }
     }
 
@@ -114,7 +119,8 @@ impl<'a> Highlighter<'a> {
     fn may_match(&self, text: &str) -> bool {
         let mut folded = String::with_capacity(text.len());
         fold_into(&mut folded, text);
-        self.pattern.allows_typo || self.needles.iter().any(|needle| folded.contains(needle))
+        let is_there = |needle: &Finder| needle.find(folded.as_bytes()).is_some();
+        self.pattern.allows_typo || self.needles.iter().any(is_there)
     }
 
     fn matches(&self, wanted: &Unit, unit: &Unit) -> bool {

@@ -18,7 +18,7 @@ use crate::service::governance::badges;
 use crate::service::{Service, details, jobs, lineage};
 use crate::store::assets::{self, AssetRow};
 use crate::store::blob;
-use crate::store::flows::FlowBody;
+use crate::store::flows::{FlowBody, IndexedBody};
 use crate::store::uses::Access;
 
 const NAME: &str = "draft";
@@ -165,7 +165,7 @@ fn describe(
                 .push(Via { flow: id, link });
         }
         let (project, name) = (String::new(), NAME.into());
-        let (job, body) = (JobName { project, name }, bytes);
+        let (job, body) = (JobName { project, name }, IndexedBody::new(&bytes)?);
         flows.insert(id, Arc::new(details::Flow { job, body }));
     }
     let edges = drawing
