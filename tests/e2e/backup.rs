@@ -9,7 +9,8 @@ use tempfile::TempDir;
 
 use crate::audit::assert_chained;
 use crate::consistency::assert_same;
-use crate::harness::{PASSWORD, Process, Server, block_on, catchment, each, load_orders};
+use crate::database::Postgres;
+use crate::harness::{PASSWORD, Process, Server, block_on, catchment, each, load_orders, tool};
 use crate::operations::assert_fails;
 
 fn back_up(server: &Server, file: &Path) {
@@ -52,7 +53,7 @@ fn a_backup_that_is_made_during_writes_holds_one_whole_revision() {
     );
 }
 
-/// Every row as text, after the name of its table.
+/// Every row as text, after the name of its table. The instance is new after a restore.
 fn rows(file: &Path) -> Vec<String> {
     block_on(async {
         let url = format!("sqlite://{}", file.display());
@@ -62,6 +63,7 @@ fn rows(file: &Path) -> Vec<String> {
                 || group_concat('quote(\"' || c.name || '\")', ' || '','' || ') || ' FROM ' || t.name \
             FROM sqlite_schema t, pragma_table_info(t.name) c \
             WHERE t.type = 'table' AND t.name <> '_sqlx_migrations' \
+            AND (t.name, c.name) <> ('head', 'instance') \
             GROUP BY t.name",
         );
         let mut rows = Vec::new();
@@ -85,18 +87,19 @@ fn the_demo_moves_to_another_database_and_back_with_every_row() {
     backup.arg("backup").arg(&first).arg("--data").arg(&data);
     assert!(backup.output().unwrap().status.success());
 
-    let (moved, original) = (Server::restored(&first), rows(&first));
-    back_up(&moved, &second);
-    let copied = rows(&second);
-    // The server that ran in between has added rows of its own, and moved heads.
-    let is_kept = |row: &&String| !row.starts_with("head");
-    let lost = original
-        .iter()
-        .filter(is_kept)
-        .find(|row| copied.binary_search(row).is_err());
-    assert_eq!(lost, None);
+    // No server runs in between, since it would add rows of its own.
+    let postgres = Postgres::create();
+    for (command, file) in [("restore", &first), ("backup", &second)] {
+        let mut command = tool(command, &folder.path().join("moved"), postgres.as_ref());
+        let output = command.arg(file).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+    let (original, copied) = (rows(&first), rows(&second));
     assert!(original.len() > 500);
-    assert_chained(&moved);
+    assert_eq!(original.len(), copied.len());
+    for (original, copied) in original.iter().zip(&copied) {
+        assert_eq!(original, copied);
+    }
 }
 
 #[test]

@@ -136,7 +136,7 @@ impl Server {
     }
 }
 
-fn tool(name: &str, data: &Path, postgres: Option<&Postgres>) -> Command {
+pub fn tool(name: &str, data: &Path, postgres: Option<&Postgres>) -> Command {
     let mut command = catchment();
     command.args([name, "--data"]).arg(data);
     command.envs(postgres.map(|postgres| ("CATCHMENT_DATABASE", &postgres.url)));
