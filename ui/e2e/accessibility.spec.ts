@@ -15,6 +15,17 @@ const PAGES = {
   [`${TABLE}/lineage?table=true`]: "table",
   [`${TABLE}/jobs`]: "table",
   [`${TABLE}/history`]: "table",
+  "/quality/incidents": "dl",
+  "/quality/incidents/1": "ol",
+  "/quality/rules": "table",
+  "/quality/rules/order_amount_present": "figure",
+  "/quality/runs": "table",
+  "/quality/unchecked": "table",
+  "/quality/rerun?table=shop.ods_order_info&from=2024-05-01&until=2024-05-03": "ol",
+  "/quality/gate?job=dwt_to_ads_sale": "table",
+  "/quality/alerts": "table",
+  "/quality/connections": "table",
+  "/assets/shop.ods_order_info/quality": "figure",
   "/tags": "table",
   "/tags/phone": "table",
   "/policies": "table",
@@ -75,6 +86,13 @@ Object.entries(PAGES).forEach(([path, loaded], index) =>
     });
   }),
 );
+
+test("axe finds no serious fault in the rule editor", async ({ page }) => {
+  await page.goto("/quality/rules/detail_has_its_order");
+  await page.getByRole("button", { name: "Edit" }).click();
+  await page.getByLabel("Reference table").first().waitFor();
+  await expectNoSeriousFault(page);
+});
 
 test("axe finds no serious fault in the quick search", async ({ page }) => {
   await page.goto("/password");

@@ -10,6 +10,7 @@ import { glossaryRoute } from "@/features/glossary/routes";
 import { homeRoute } from "@/features/home/routes";
 import { jobRoutes } from "@/features/jobs/routes";
 import { policyRoutes } from "@/features/policies/routes";
+import { qualityRoutes } from "@/features/quality/routes";
 import { reviewRoutes } from "@/features/review/routes";
 import { tagRoutes } from "@/features/tags/routes";
 import { workbenchRoute } from "@/features/workbench/routes";
@@ -27,6 +28,7 @@ export const router = createRouter({
     ...jobRoutes,
     ...reviewRoutes,
     workbenchRoute,
+    ...qualityRoutes,
     ...tagRoutes,
     glossaryRoute,
     ...policyRoutes,

@@ -11,6 +11,7 @@ import * as lineage from "@/features/lineage/messages";
 import * as policies from "@/features/policies/messages";
 import * as tags from "@/features/tags/messages";
 import * as glossary from "@/features/glossary/messages";
+import * as quality from "@/features/quality/messages";
 import * as review from "@/features/review/messages";
 import * as workbench from "@/features/workbench/messages";
 
@@ -18,6 +19,7 @@ import * as common from "./messages";
 
 const features = {
   workbench,
+  quality,
   review,
   glossary,
   tags,

@@ -74,6 +74,11 @@ function Header({ asset }: { asset: Schemas["Asset"] }) {
           <Link to="/assets/$name/jobs" params={params}>
             {t("common:nav.jobs")}
           </Link>
+          {["table", "view"].includes(asset.kind) && (
+            <Link to="/assets/$name/quality" params={params}>
+              {t("common:nav.quality")}
+            </Link>
+          )}
           <Link to="/assets/$name/usage" params={params}>
             {t("usage")}
           </Link>

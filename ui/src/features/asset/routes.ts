@@ -3,6 +3,7 @@ import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
 import { params, text, whole } from "@/app/params";
 import { root } from "@/app/root";
 import { readView } from "@/features/lineage/view";
+import { qualityPages } from "@/features/quality/routes";
 
 const pages = () => import("./asset");
 
@@ -35,6 +36,11 @@ const tabs = [
     getParentRoute: () => assetRoute,
     path: "/jobs",
     component: lazyRouteComponent(pages, "JobsTab"),
+  }),
+  createRoute({
+    getParentRoute: () => assetRoute,
+    path: "/quality",
+    component: lazyRouteComponent(qualityPages, "QualityTab"),
   }),
   createRoute({
     getParentRoute: () => assetRoute,

@@ -1,0 +1,11 @@
+export { AlertsPage } from "./AlertsPage";
+export { ConnectionsPage } from "./ConnectionsPage";
+export { GatePage } from "./GatePage";
+export { IncidentPage } from "./IncidentPage";
+export { IncidentsPage } from "./IncidentsPage";
+export { QualityTab } from "./QualityTab";
+export { RerunPage } from "./RerunPage";
+export { RulePage } from "./RulePage";
+export { RulesPage } from "./RulesPage";
+export { RunsPage } from "./RunsPage";
+export { UncheckedPage } from "./UncheckedPage";
