@@ -256,7 +256,8 @@ fn an_incident_keeps_its_number_and_alerts_once_from_start_to_end() {
     run(&shop, &[], DAY);
     assert_eq!(incidents(&shop)[0][1], "resolved");
     assert_eq!(alerts(&shop), ["resolved", "opened"]);
-    assert_eq!(health(&shop, "dw.dwd", Value::Null), "passed");
+    assert_eq!(health(&shop, "dw.dwd", json!(DAY)), "passed");
+    assert_eq!(health(&shop, "dw.dwd", Value::Null), "not_run");
 }
 
 #[test]
@@ -295,6 +296,21 @@ fn a_dismissed_failure_opens_the_gate_and_a_changed_rule_has_not_run() {
     assert_eq!(
         gate(&shop, "ads.sql", "2024-05-09"),
         ("closed".into(), "has no rows where dt is 2024-05-09".into())
+    );
+}
+
+#[test]
+fn the_gate_cannot_tell_for_a_job_that_may_have_other_inputs() {
+    let shop = Shop::open();
+    let copy = "insert into undefined select id from ods where dt = '${date}'";
+    shop.submit("loose.sql", copy);
+    shop.submit("broken.sql", &format!("{copy}; insert into ads selct"));
+    assert_eq!(
+        [
+            gate(&shop, "loose.sql", DAY).0,
+            gate(&shop, "broken.sql", DAY).0
+        ],
+        ["open", "unknown"]
     );
 }
 

@@ -3,8 +3,50 @@
 use serde_json::json;
 
 use crate::harness::Api;
-use crate::policies::{allowing, policy};
+use crate::policies::{allowing, denying, filtering, masking, policy};
 use crate::quality::*;
+
+#[test]
+fn an_author_must_read_all_of_it_in_the_clear_at_each_run() {
+    let shop = Shop::open();
+    let author = shop.server.new_user("author", "steward");
+    let sql = |query: &str| json!({"name": "sql", "table": "dw.ods", "check": {"type": "sql", "query": query}});
+    put(&author, has_amount("ods")).refused(403, "author may not read dw.ods.amount");
+    shop.add_policy(policy(
+        "some",
+        "dw.ods.amount,dt",
+        allowing("author", "select"),
+    ));
+    put(&author, has_amount("ods")).ok();
+    put(&author, sql("select 1 from dw.ods where phone like '138%'")).refused(403, "dw.ods.phone");
+    put(&author, sql("select my_function(amount) from dw.ods"))
+        .refused(403, "only an admin's rule may call my_function");
+    let mut by_partition = has_amount("ods");
+    by_partition["partition"] = json!("amount in (select amount from dw.dwd)");
+    put(&author, by_partition).refused(403, "dw.dwd.amount");
+    assert_eq!(run(&shop, &[], DAY)["failed"], 1);
+
+    for (guard, on, words) in [
+        (masking("author", "MASK_HASH"), "dw.ods.amount", "is masked"),
+        (filtering("author", "id = 1"), "dw.ods", "is filtered"),
+    ] {
+        let id = shop.add_policy(policy("guard", on, guard))["id"].clone();
+        assert_eq!(run(&shop, &[], DAY)["errors"], 1);
+        assert!(
+            latest(&shop, "ods_amount")["message"]
+                .as_str()
+                .unwrap()
+                .contains(words)
+        );
+        shop.delete(&format!("/api/v1/policies/{id}")).ok();
+    }
+    shop.add_policy(policy(
+        "not even admins",
+        "dw.dwd.*",
+        denying("admin", "select"),
+    ));
+    put(&shop, has_amount("dwd")).refused(403, "admin may not read");
+}
 
 #[test]
 fn only_an_admin_connects_and_values_are_for_those_who_may_read_them() {

@@ -32,8 +32,6 @@ NUMBERS = {
     "sqlite": "(WITH RECURSIVE c (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c LIMIT {0}) "
     "SELECT n FROM c)",
     "postgres": "generate_series(1, {0}) n",
-    "trino": "(SELECT a * 10000 + b AS n FROM UNNEST(sequence(0, {0} / 10000 - 1)) x (a), "
-    "UNNEST(sequence(1, 10000)) y (b))",
     "spark": "(SELECT id + 1 AS n FROM range({0}))",
 }
 REQUIRED = ["id", "user_id", "sku_id", "amount", "status", "channel"]

@@ -13,6 +13,10 @@ use crate::{Check, Context, Engine, Result, Rule, ensure, invalid, table_named};
 /// The engine's own default may differ from any that we assumed, so a table must name its schema.
 const NO_SCHEMA: &str = "?";
 
+/// What may stand before a bracket in PostgreSQL, MySQL and SQLite. The analyser has no list of their
+/// functions, and some of those read files or run queries that are given as text.
+const HARMLESS: &str = include_str!("harmless.txt");
+
 /// Hive's own functions that run any Java code, or read the server's files.
 const UNSAFE_FUNCTIONS: [&str; 4] = ["reflect", "reflect2", "java_method", "in_file"];
 
@@ -152,7 +156,7 @@ impl Vetter<'_> {
     }
 
     /// What the engine would read in another way than the analyser does.
-    fn check_tokens(&self, what: &str, sql: &str) -> Result<()> {
+    fn check_tokens(&mut self, what: &str, sql: &str) -> Result<()> {
         use sqlparser::dialect::{MySqlDialect, PostgreSqlDialect};
         let engine = self.context.engine;
         let dialect: &dyn sqlparser::dialect::Dialect = match engine {
@@ -190,6 +194,19 @@ impl Vetter<'_> {
                 !runs_code && !locks && !is(word, "into"),
                 "{what} may only read tables, and has `{word}`"
             );
+        }
+        for three in tokens.windows(3) {
+            let [before, Token::Word(word), Token::LParen] = three else {
+                continue;
+            };
+            let name = word.value.to_lowercase();
+            let names_columns = ["with", "recursive", "as"]
+                .iter()
+                .any(|word| is(before, word));
+            let is_harmless = HARMLESS.split_whitespace().any(|known| known == name);
+            if !matches!(engine, Engine::Hive | Engine::Trino) && !names_columns && !is_harmless {
+                self.reads.functions.insert(name.into());
+            }
         }
         for table in self.reads.tables.keys() {
             let has_catalog = tokens.windows(4).any(|four| {

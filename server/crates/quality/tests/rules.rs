@@ -319,3 +319,31 @@ fn a_schedule_is_due_in_its_own_zone() {
         "2024-03-01T19:45:00Z"
     );
 }
+
+#[test]
+fn a_function_that_may_read_more_than_its_arguments_is_named() {
+    for (engine, query, named) in [
+        (
+            Engine::Postgres,
+            "select query_to_xml('select 1', true, true, '')",
+            vec!["query_to_xml"],
+        ),
+        (
+            Engine::MySql,
+            "select 1 from dw.t where LOAD_FILE (id) = upper(id)",
+            vec!["load_file"],
+        ),
+        (
+            Engine::Sqlite,
+            "with n (i) as (select max(amount) from dw.t) select cast(i as decimal(9, 2)) from n where i in (1)",
+            vec![],
+        ),
+    ] {
+        let rule = rule(json!({"type": "sql", "query": query}));
+        let reads = prepared(&rule, engine).unwrap().0;
+        assert_eq!(
+            Vec::from_iter(reads.functions.iter().map(|name| name.as_str())),
+            named
+        );
+    }
+}

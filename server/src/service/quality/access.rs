@@ -9,8 +9,6 @@ use crate::error::Result;
 use crate::service::Service;
 use crate::service::accounts::system;
 
-const QUESTIONS_AT_ONCE: usize = 5000;
-
 impl Service {
     /// Why the account may not read these tables and columns unmasked and unfiltered, if so. An
     /// admin, who sets both connections and policies, needs no policy to allow it.
@@ -95,7 +93,7 @@ impl Service {
         Ok(denied.into_iter().map(finding).collect())
     }
 
-    /// Takes each asset with its access.
+    /// Takes each asset with its access. The user asks for no data here, so nothing is logged.
     async fn decisions_for(
         &self,
         user: &str,
@@ -107,14 +105,12 @@ impl Service {
             access: Some(access.to_string()),
             ..AccessQuestion::default()
         };
-        let mut decisions = Vec::new();
-        for some in questions.chunks(QUESTIONS_AT_ONCE) {
-            let batch = AccessBatch {
-                questions: some.iter().map(question).collect(),
-            };
-            decisions.extend(self.check_batch(&system(), batch).await?.decisions);
-        }
-        Ok(decisions)
+        let (rulebook, caller, now) = (self.rulebook().await?, system(), jiff::Timestamp::now());
+        let engines = rulebook.engines()?;
+        let decide = |asked: AccessQuestion| -> Result<AccessDecision> {
+            Ok(self.decide_question(engines, &caller, asked, now)?.1)
+        };
+        questions.iter().map(question).map(decide).collect()
     }
 }
 

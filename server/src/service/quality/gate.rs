@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
-use catchment_model::Resolution;
+use catchment_model::{Diagnostic, Resolution};
 use catchment_quality::lineage::{Need, Routine};
 use catchment_quality::{Severity, Status, presence_query};
 use jiff::civil::Date;
@@ -32,6 +32,16 @@ fn finding(answer: GateAnswer, asset: &str, message: String) -> GateFinding {
         asset: Some(asset.into()),
         message,
     }
+}
+
+/// Doubt about columns hides no table.
+fn may_hide_an_input(diagnostic: &Diagnostic) -> bool {
+    use catchment_model::Cause::*;
+    let is_of_columns = matches!(
+        diagnostic.cause,
+        UnknownTable | UnknownColumn | AmbiguousColumn | ColumnCount | ConflictingDefinitions
+    );
+    diagnostic.severity != catchment_model::Severity::Note && !is_of_columns
 }
 
 impl Service {
@@ -116,9 +126,9 @@ impl Service {
                 self.access_findings(query.user.clone().or(last_user), &resolution.steps)
                     .await?,
             );
-            if !resolution.is_complete() {
+            if resolution.diagnostics.iter().any(may_hide_an_input) {
                 let message = format!(
-                    "the lineage of {} is incomplete, so it may have other inputs",
+                    "some of {} can't be read, so it may have other inputs",
                     job.name
                 );
                 findings.push(GateFinding {

@@ -43,6 +43,8 @@ impl Service {
             .iter()
             .map(|result| (&result.rule, result))
             .collect();
+        // An old pass says nothing of the latest partition.
+        let expected = super::day_or_yesterday(day)?;
         let mut checked = HashMap::new();
         for rule in rows.iter().map(|row| &row.rule) {
             let health = match current
@@ -51,7 +53,7 @@ impl Service {
             {
                 Some((Status::Failed, _)) => Health::Failed,
                 Some((Status::Error, _)) => Health::Error,
-                Some((Status::Passed, date)) if day.is_none_or(|day| day <= date) => Health::Passed,
+                Some((Status::Passed, date)) if date >= expected => Health::Passed,
                 _ => Health::NotRun,
             };
             let worst = checked.entry(&rule.table).or_insert(health);

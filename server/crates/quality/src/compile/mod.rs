@@ -127,6 +127,7 @@ pub fn compile(rule: &Rule, context: Context) -> Result<Compiled> {
         Check::Profiling { columns } => profile::profile(&table, columns, &rule.threshold)?,
         Check::RowCount { days } => {
             ensure!((1..=366).contains(days), "`days` is from 1 to 366");
+            let compares = rule.bounds().is_some_and(|bounds| bounds.metric != "total");
             let date = context.date.yesterday().unwrap_or(context.date);
             let before = Table::new(
                 &rule.table,
@@ -134,7 +135,7 @@ pub fn compile(rule: &Rule, context: Context) -> Result<Compiled> {
                 Context { date, ..context },
             )?;
             Compiled {
-                day_before: Some(before.from()).filter(|from| *from != table.from()),
+                day_before: Some(before.from()).filter(|from| compares && *from != table.from()),
                 ..Compiled::over(&table.from())
             }
         }
