@@ -31,7 +31,7 @@ fn an_export_comes_back_with_only_its_edits() {
     );
     assert_eq!(
         import(&server, "", &file).ok(),
-        json!({"revision": revision, "rows": 10})
+        json!({"revision": revision, "rows": 10, "ignored_columns": []})
     );
 
     patch(&server, "ads", json!({"description": "meanwhile"})).ok();
@@ -92,7 +92,8 @@ fn a_file_is_read_as_people_save_it() {
     }
     assert_eq!(profile(&server, "ods"), json!({}));
 
-    import(&server, "", "asset,grain,domain\ndw.ods,a,user").ok();
+    let noted = import(&server, "", "asset,grain,domain,notes\ndw.ods,a,user,ask").ok();
+    assert_eq!(noted["ignored_columns"], json!(["notes"]));
     import(&server, "", "asset,grain,domain\ndw.ods,b,").refused(409, "already set");
     import(&server, "overwrite=true", "asset,grain,domain\ndw.ods,b,").ok();
     assert_eq!(
@@ -131,4 +132,30 @@ fn tags_are_suggested_where_the_data_starts() {
     server.post("/api/v1/suggestions", verdicts);
     assert_eq!(suggested(), ["dw.crm.zj id_card"]);
     assert_eq!(server.get("/api/v1/tags/PII")["raw"], 2);
+}
+
+#[test]
+fn a_field_is_suggested_in_place_of_its_masked_copy() {
+    let server = Server::start();
+    server.submit(
+        "all",
+        "create table inc (data struct<pay:decimal(16,2),phone:string,more:array<struct<email:string>>>, line string);
+         create table zip as select concat(substr(data.phone, 1, 3), '*') phone, data.pay,
+           get_json_object(line, '$.common.imei') imei from inc",
+    );
+    let suggestions = server.get("/api/v1/suggestions")["suggestions"].clone();
+    let fields = suggestions
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|one| &one["fields"][0]);
+    assert_eq!(
+        Vec::from_iter(fields),
+        ["$.phone", "$.more.email", "$.common.imei"]
+    );
+    server.post("/api/v1/suggestions", json!({"accept": suggestions}));
+    assert_eq!(tags(&server, "zip.phone"), ["phone masked"]);
+    assert_eq!(tags(&server, "zip.imei"), ["imei raw"]);
+    assert!(tags(&server, "zip.pay").is_empty());
+    assert_eq!(server.get("/api/v1/suggestions")["suggestions"], json!([]));
 }

@@ -28,6 +28,8 @@ pub struct CatalogImport {
     pub revision: i64,
     /// How many assets the file names.
     pub rows: u64,
+    /// Its headings that name no field, and whose cells were not read.
+    pub ignored_columns: Vec<String>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -54,6 +56,8 @@ pub struct Suggestion {
     pub asset: String,
     /// `phone`, `id_card`, `imei`, `email` or `bank_card`.
     pub tag: String,
+    /// The JSON paths or struct fields that accepting it tags. Empty for the whole column.
+    pub fields: Vec<String>,
     pub reason: String,
     pub comment: Option<String>,
 }

@@ -143,6 +143,27 @@ impl Graph {
         self.value_link_count
     }
 
+    /// Each JSON path that a flow takes from a column of this dataset, with that column.
+    pub fn used_fields(&self, dataset: &str) -> impl Iterator<Item = (&Name, &Name)> {
+        let nodes = self.datasets.get(dataset).into_iter();
+        let flows = nodes.flat_map(move |&node| self.topology.edges(node));
+        let links = flows.flat_map(|edge| edge.weight().links.iter());
+        links.flat_map(move |&(from, _, passage)| {
+            let fields = self.passages[passage as usize].fields.iter();
+            fields.map(move |field| (&self.columns.names[from as usize], field))
+        })
+    }
+
+    /// The JSON paths that one step of a walk takes. Empty if it takes the value whole.
+    pub fn fields_of(&self, via: Via) -> &[Name] {
+        match (self.flows.get(&via.flow), via.link) {
+            (Some(&edge), Some(at)) => {
+                &self.passages[self.topology[edge].links[at].2 as usize].fields
+            }
+            _ => &[],
+        }
+    }
+
     /// The datasets whose outgoing flows have changed since the last call.
     pub fn take_changed(&mut self) -> Vec<Name> {
         let changed = std::mem::take(&mut self.changed).into_iter();

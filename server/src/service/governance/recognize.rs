@@ -82,6 +82,7 @@ pub const KINDS: [Kind; 5] = [
     },
 ];
 
+const MAX_NESTING: usize = 32;
 /// Words that may follow the telling one.
 const ENDINGS: [&str; 7] = ["no", "num", "number", "nbr", "addr", "address", "list"];
 const CHINESE_ENDINGS: [&str; 4] = ["号码", "號碼", "号", "地址"];
@@ -99,7 +100,7 @@ const HIDDEN: [&str; 8] = [
     "encrypted",
 ];
 
-pub fn by_name(name: &str) -> Option<&'static Kind> {
+fn by_name(name: &str) -> Option<&'static Kind> {
     let mut words = words(name);
     if words
         .first()
@@ -123,11 +124,41 @@ pub fn by_name(name: &str) -> Option<&'static Kind> {
     }
 }
 
+/// By the last key of a JSON path.
+pub fn by_path(path: &str) -> Option<&'static Kind> {
+    by_name(path.rsplit('.').next()?)
+}
+
+/// The path and type of each field of a type such as `array<struct<id:string,phone:string>>`.
+pub fn struct_fields(data_type: &str) -> Vec<(String, &str)> {
+    let (mut fields, mut keys, mut is_type_next) = (Vec::new(), vec!["$"], false);
+    for piece in data_type.split_inclusive(['<', '>', ',', ':']) {
+        let word = piece.trim_matches(['<', '>', ',', ':', ' ', '`']);
+        if std::mem::take(&mut is_type_next) {
+            let path = Vec::from_iter(keys.iter().copied().filter(|key| !key.is_empty()));
+            fields.push((path.join("."), word));
+        }
+        match piece.chars().last() {
+            Some(':') => {
+                keys.pop();
+                keys.push(word);
+                is_type_next = true;
+            }
+            Some('<') if keys.len() > MAX_NESTING => break,
+            Some('<') => keys.push(""),
+            Some('>') => keys.truncate(keys.len().saturating_sub(1)),
+            _ => {}
+        }
+    }
+    fields
+}
+
 /// The kind, and whether its name told it.
 pub fn recognize(name: &str, data_type: &str, comment: &str) -> Option<(&'static Kind, bool)> {
     let may_hold = ["char", "string", "text", "bigint"]
         .iter()
         .any(|word| data_type.contains(word));
+    let may_hold = may_hold && !data_type.contains("struct<");
     let lower = comment.to_lowercase();
     if !(may_hold || data_type.is_empty()) || HIDDEN.iter().any(|word| lower.contains(word)) {
         return None;

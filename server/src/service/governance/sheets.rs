@@ -68,12 +68,17 @@ impl Service {
             Some(true) => Seen::Anything,
             _ => Seen::Nothing,
         };
-        let (curation, rows) = block_in_place(|| {
+        let (ignored_columns, (curation, rows)) = block_in_place(|| {
             let text = spreadsheet::decode(file, query.encoding.as_deref())?;
-            edits_of(&Table::read(&text, "asset", MAX_ROWS)?, unversioned)
+            let sheet = Table::read(&text, "asset", MAX_ROWS)?;
+            Ok::<_, Error>((ignored_columns(&sheet)?, edits_of(&sheet, unversioned)?))
         })?;
         let Written { revision } = self.curate(caller, curation).await?;
-        Ok(CatalogImport { revision, rows })
+        Ok(CatalogImport {
+            revision,
+            rows,
+            ignored_columns,
+        })
     }
 }
 
@@ -144,20 +149,32 @@ fn read_cell(field: &str, cell: &str) -> Result<Value, String> {
     })
 }
 
-fn edits_of(sheet: &Table, unversioned: Seen) -> Result<(Curation, u64)> {
-    for (at, heading) in sheet
-        .header
-        .iter()
-        .enumerate()
-        .filter(|(_, heading)| !heading.is_empty())
-    {
-        if sheet.header[..at].contains(heading) || !header().any(|known| known == heading) {
-            let known = Vec::from_iter(header()).join(", ");
-            return Err(Error::Invalid(format!(
-                "the column {heading:?} comes twice, or is not one of {known}"
-            )));
-        }
+/// Fails unless each field has one column at most, and some field has one.
+fn ignored_columns(sheet: &Table) -> Result<Vec<String>> {
+    let count = |name: &str| {
+        sheet
+            .header
+            .iter()
+            .filter(|heading| *heading == name)
+            .count()
+    };
+    if let Some(twice) = header().find(|&name| count(name) > 1) {
+        return Err(Error::Invalid(format!("the column {twice} comes twice")));
     }
+    let is_unknown =
+        |heading: &&String| !heading.is_empty() && !header().any(|known| known == *heading);
+    let ignored = Vec::from_iter(sheet.header.iter().filter(is_unknown).cloned());
+    let editable = Vec::from_iter(Profile::FIELDS.into_iter().chain(["tags"]));
+    if editable.iter().all(|&name| count(name) == 0) {
+        return Err(Error::Invalid(format!(
+            "beside asset, the file needs one of the columns {}; it has {ignored:?}",
+            editable.join(", ")
+        )));
+    }
+    Ok(ignored)
+}
+
+fn edits_of(sheet: &Table, unversioned: Seen) -> Result<(Curation, u64)> {
     let (mut edits, mut first_rows) = (Vec::new(), HashMap::new());
     for (line, cells) in &sheet.rows {
         let at_line = |cause: String| Error::Invalid(format!("line {line}: {cause}"));
