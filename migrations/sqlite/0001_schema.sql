@@ -43,6 +43,62 @@ CREATE TABLE event_assets (
     PRIMARY KEY (asset, sequence)
 ) STRICT, WITHOUT ROWID;
 
+-- The revisions that last wrote through Atlas's API, and that last changed its types.
+CREATE TABLE atlas_head (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    revision INTEGER NOT NULL,
+    types_revision INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE atlas_types (
+    name TEXT PRIMARY KEY,
+    body BLOB NOT NULL
+) STRICT;
+
+-- An entity as it was reported, or what was added to one that is derived from an asset.
+CREATE TABLE atlas_entities (
+    guid TEXT PRIMARY KEY,
+    type_name TEXT NOT NULL,
+    -- The dataset or schema that it is, or is a column of.
+    home TEXT,
+    -- The asset that its GUID was derived from.
+    origin INTEGER,
+    is_classified INTEGER NOT NULL,
+    body BLOB NOT NULL
+) STRICT;
+CREATE INDEX atlas_entities_by_type ON atlas_entities (type_name, guid);
+CREATE INDEX atlas_entities_by_home ON atlas_entities (home) WHERE home IS NOT NULL;
+CREATE INDEX atlas_entities_by_origin ON atlas_entities (origin) WHERE origin IS NOT NULL;
+CREATE INDEX atlas_entities_classified ON atlas_entities (guid) WHERE is_classified;
+CREATE INDEX events_by_entity ON events (subject, sequence) WHERE substr(action, 1, 7) = 'entity.';
+
+-- A hash of each unique attribute of an active entity.
+CREATE TABLE atlas_keys (
+    key INTEGER NOT NULL,
+    guid TEXT NOT NULL,
+    PRIMARY KEY (guid, key)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX atlas_keys_by_key ON atlas_keys (key);
+
+CREATE TABLE atlas_links (
+    guid TEXT PRIMARY KEY,
+    type_name TEXT NOT NULL,
+    end1 TEXT NOT NULL,
+    end2 TEXT NOT NULL,
+    body BLOB NOT NULL
+) STRICT;
+CREATE INDEX atlas_links_by_end1 ON atlas_links (end1);
+CREATE INDEX atlas_links_by_end2 ON atlas_links (end2);
+
+-- The parts of a hook's split message, until the last has come.
+CREATE TABLE atlas_parts (
+    message TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    time INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (message, position)
+) STRICT;
+
 CREATE TABLE users (
     name TEXT PRIMARY KEY,
     role TEXT NOT NULL,

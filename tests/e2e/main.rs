@@ -2,6 +2,7 @@
 //! PostgreSQL server that `CATCHMENT_TEST_POSTGRES` names.
 
 mod access;
+mod atlas;
 mod audit;
 mod backup;
 mod browsing;

@@ -57,6 +57,10 @@ quick)
     needs_mariadb
     python_environment tests openlineage-python==1.56.0
     ;;
+atlas)
+    tests=(test_atlas.py)
+    python_environment tests apache-atlas==0.0.16
+    ;;
 metastore)
     tests=(test_metastore.py)
     needs_metastore

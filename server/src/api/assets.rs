@@ -17,6 +17,22 @@ pub enum AssetKind {
     Cube,
     Chart,
     Dashboard,
+    /// Of a type that was defined through Atlas's API. Its source is that type's name.
+    Custom,
+}
+
+impl From<AssetKind> for catchment_model::DatasetKind {
+    fn from(kind: AssetKind) -> Self {
+        match kind {
+            AssetKind::Table | AssetKind::View | AssetKind::Column => Self::Table,
+            AssetKind::Path => Self::Path,
+            AssetKind::Topic => Self::Topic,
+            AssetKind::Cube => Self::Cube,
+            AssetKind::Chart => Self::Chart,
+            AssetKind::Dashboard => Self::Dashboard,
+            AssetKind::Custom => Self::Custom,
+        }
+    }
 }
 
 /// What every list says of an asset.

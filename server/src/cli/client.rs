@@ -10,8 +10,6 @@ use ureq::http::{Response, StatusCode};
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
-use crate::api::Problem;
-
 /// How often a request is sent to a server that says it is busy.
 const ATTEMPTS: u32 = 5;
 
@@ -68,6 +66,13 @@ fn authorities(file: &Path) -> anyhow::Result<RootCerts> {
 #[error("the server answered {status}: {detail}")]
 pub struct Refusal {
     pub status: StatusCode,
+    detail: String,
+}
+
+/// What a problem detail says, or an error on Atlas's paths.
+#[derive(serde::Deserialize)]
+struct Explanation {
+    #[serde(alias = "errorMessage")]
     detail: String,
 }
 
@@ -137,12 +142,23 @@ impl Client {
         query: &[(&str, &str)],
         body: &[u8],
     ) -> anyhow::Result<T> {
+        self.parse(&self.download(method, path, query, body)?)
+    }
+
+    /// The same, for a reply that is no JSON.
+    pub fn download(
+        &self,
+        method: &str,
+        path: &str,
+        query: &[(&str, &str)],
+        body: &[u8],
+    ) -> anyhow::Result<Vec<u8>> {
         let mut url = url::Url::parse(&format!("{}{path}", self.url))
             .with_context(|| format!("cannot reach {}", self.url))?;
         for (name, value) in query {
             url.query_pairs_mut().append_pair(name, value);
         }
-        self.send(|| {
+        self.exchange(|| {
             let request = ureq::http::Request::builder()
                 .header("Content-Type", "application/json")
                 .method(method)
@@ -168,6 +184,21 @@ impl Client {
         &self,
         request: impl Fn() -> Result<Response<Body>, ureq::Error>,
     ) -> anyhow::Result<T> {
+        self.parse(&self.exchange(request)?)
+    }
+
+    fn parse<T: DeserializeOwned>(&self, body: &[u8]) -> anyhow::Result<T> {
+        serde_json::from_slice(body).with_context(|| self.foreign())
+    }
+
+    fn foreign(&self) -> String {
+        format!("{} does not answer as Catchment does", self.url)
+    }
+
+    fn exchange(
+        &self,
+        request: impl Fn() -> Result<Response<Body>, ureq::Error>,
+    ) -> anyhow::Result<Vec<u8>> {
         let mut attempt = 1;
         let mut response = loop {
             let response =
@@ -180,12 +211,12 @@ impl Client {
         };
         let status = response.status();
         let body = response.body_mut().with_config().read_to_vec()?;
-        let foreign = || format!("{} does not answer as Catchment does", self.url);
         if status.is_success() {
-            return serde_json::from_slice(&body).with_context(foreign);
+            return Ok(body);
         }
-        let problem = serde_json::from_slice::<Problem>(&body);
-        let detail = problem.map_or_else(|_| foreign(), |problem| problem.detail);
+        let detail = self
+            .parse(&body)
+            .map_or_else(|_| self.foreign(), |Explanation { detail }| detail);
         Err(Refusal { status, detail }.into())
     }
 }

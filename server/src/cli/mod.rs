@@ -1,6 +1,7 @@
 //! The command line. Each command is a module with its `Args` and a `run`.
 
 mod analyze;
+mod atlas;
 mod audit;
 mod backup;
 mod client;
@@ -67,6 +68,9 @@ enum Command {
     Gate(gate::Args),
     /// Sends quality rules to a server, runs them, and plans reruns.
     Quality(quality::Args),
+    /// Imports or exports ZIPs in Apache Atlas's format.
+    #[command(subcommand)]
+    Atlas(atlas::Command),
     /// Runs a command, reports the run, and exits as the command did.
     #[cfg(unix)]
     Run(run::Args),
@@ -87,6 +91,7 @@ impl Command {
             Self::Gate(args) => gate::run(args),
             Self::Quality(args) => quality::run(args),
             Self::Ingest(args) => ingest::run(args),
+            Self::Atlas(command) => atlas::run(command),
             Self::Analyze(args) => analyze::run(&args),
             Self::Lint(args) => lint::run(&args),
             Self::Review(args) => review::run(&args),

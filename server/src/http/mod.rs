@@ -4,6 +4,7 @@ mod access;
 mod accounts;
 mod admission;
 mod assets;
+mod atlas;
 mod audit;
 mod catalog;
 pub mod connections;
@@ -220,6 +221,7 @@ fn router(service: Service, load: Arc<Load>, metrics: Arc<metrics::Metrics>) -> 
         .finish()
         .0
         .merge(ranger::router())
+        .route(atlas::ROUTE, axum::routing::any(atlas::call))
         .fallback(ui::file)
         .method_not_allowed_fallback(problem::method_not_allowed)
         // Each call of `layer` adds a box that every request clones, so there are as few as the

@@ -20,14 +20,18 @@ impl IntoResponse for Error {
             Error::TooManyRequests(_) => StatusCode::TOO_MANY_REQUESTS,
             Error::Unavailable(_) => StatusCode::SERVICE_UNAVAILABLE,
             Error::Internal(cause) => {
-                let id = crate::secret::random_hex::<6>();
-                tracing::error!(id, cause, "a request failed");
-                let detail = format!("the server's log has the cause, under the id {id}");
-                return problem(StatusCode::INTERNAL_SERVER_ERROR, detail);
+                return problem(StatusCode::INTERNAL_SERVER_ERROR, log_fault(cause));
             }
         };
         problem(status, self.to_string())
     }
+}
+
+/// Logs the cause of a fault of ours, and returns what the caller may be told.
+pub fn log_fault(cause: &str) -> String {
+    let id = crate::secret::random_hex::<6>();
+    tracing::error!(id, cause, "a request failed");
+    format!("the server's log has the cause, under the id {id}")
 }
 
 pub async fn method_not_allowed() -> Response {

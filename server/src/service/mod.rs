@@ -6,6 +6,7 @@
 mod access;
 mod accounts;
 mod assets;
+mod atlas;
 mod audit;
 mod auth;
 mod basic;
@@ -45,6 +46,7 @@ use crate::store::Store;
 use crate::store::log::{self, Topic};
 pub use access::{AccessEdit, AccessSettings, Rulebook, Saving, Sight};
 pub use accounts::ADMIN;
+pub use atlas::ImportProgress;
 pub use permission::Permission;
 use write::{Change, Receipt};
 
@@ -64,6 +66,7 @@ pub struct Parts {
     passwords: basic::Remembered,
     access: access::Parts,
     quality: quality::State,
+    atlas: atlas::State,
     summary: summary::Cache,
     findings: insight::Findings,
     intake: intake::Intake,
@@ -100,6 +103,7 @@ impl Service {
             passwords: basic::Remembered::default(),
             access: access::Parts::default(),
             quality: quality::State::default(),
+            atlas: atlas::State::new(&identity.instance),
             summary: summary::Cache::default(),
             findings: insight::Findings::default(),
             intake,

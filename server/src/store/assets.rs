@@ -74,6 +74,40 @@ pub async fn replace(db: &mut Db, assets: Vec<AssetRow>, revision: Revision) -> 
     open(db, assets, revision).await
 }
 
+/// Today's, in no order.
+pub async fn current_by_id(db: &mut Db, ids: &[i64]) -> Result<Vec<AssetRow>> {
+    let query = sql("SELECT * FROM assets WHERE valid_to IS NULL AND id");
+    query.among(ids).all(db).await
+}
+
+/// Today's, in no order.
+pub async fn in_schema(db: &mut Db, source: &str, schema: &str) -> Result<Vec<AssetRow>> {
+    let query = sql("SELECT * FROM assets WHERE valid_to IS NULL AND schema_name = ").bind(schema);
+    query
+        .push(" AND source || '' = ")
+        .bind(source)
+        .all(db)
+        .await
+}
+
+/// A page of today's whose name holds `text`, in any ASCII case. An `_` in it matches anything.
+pub async fn containing(
+    db: &mut Db,
+    text: &str,
+    after: &str,
+    limit: usize,
+) -> Result<Vec<AssetRow>> {
+    sql("SELECT * FROM assets WHERE +valid_to IS NULL")
+        .and("name >", after)
+        .and(
+            "lower(name) LIKE",
+            format!("%{}%", text.to_ascii_lowercase()),
+        )
+        .first(limit, "name")
+        .all(db)
+        .await
+}
+
 pub async fn close(db: &mut Db, names: &[String], revision: Revision) -> Result<()> {
     let update = sql("UPDATE assets SET valid_to = ").bind(revision);
     let open = update.push(" WHERE +valid_to IS NULL AND name");

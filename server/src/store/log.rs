@@ -57,6 +57,12 @@ pub async fn identity(db: &mut Db) -> Result<Identity> {
     sql("SELECT instance, session_key FROM head").one(db).await
 }
 
+/// Each of these revisions with its time.
+pub async fn times(db: &mut Db, revisions: &[Revision]) -> Result<Vec<(Revision, i64)>> {
+    let query = sql("SELECT revision, time FROM revisions WHERE revision");
+    query.among(revisions).all(db).await
+}
+
 pub async fn head(db: &mut Db) -> Result<Head> {
     let query = sql("SELECT revision, time, sequence, hash, last_id FROM head");
     query.one(db).await

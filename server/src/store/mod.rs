@@ -4,6 +4,7 @@
 pub mod access;
 pub mod accounts;
 pub mod assets;
+pub mod atlas;
 pub mod backup;
 pub mod blob;
 pub mod chain;

@@ -20,6 +20,8 @@ pub enum DatasetKind {
     Cube,
     Chart,
     Dashboard,
+    /// Of a type that a user has defined, which is its source.
+    Custom,
 }
 
 /// The name of something that a job can read or write.

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use catchment_model::{DatasetKind, Place};
+use catchment_model::Place;
 use catchment_review::{Action, Change, Concern, ConcernKind, Reached, Review};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ureq::http::StatusCode;
 
-use crate::api::{AssetKind, Dependent, Impact};
+use crate::api::{Dependent, Impact};
 use crate::cli::client::{Client, Refusal};
 
 /// With more changed assets than this, whole tables are asked about.
@@ -139,14 +139,7 @@ fn add(reached: &mut BTreeMap<String, Reached>, dependent: Dependent) {
     let dataset = dependent.asset.dataset;
     let entry = reached.entry(dataset.clone()).or_insert_with(|| Reached {
         dataset,
-        kind: match dependent.dataset_kind {
-            AssetKind::Path => DatasetKind::Path,
-            AssetKind::Topic => DatasetKind::Topic,
-            AssetKind::Cube => DatasetKind::Cube,
-            AssetKind::Chart => DatasetKind::Chart,
-            AssetKind::Dashboard => DatasetKind::Dashboard,
-            _ => DatasetKind::Table,
-        },
+        kind: dependent.dataset_kind.into(),
         depth: dependent.depth,
         columns: BTreeSet::new(),
         rows: false,

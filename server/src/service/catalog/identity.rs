@@ -32,6 +32,7 @@ pub fn asset_row(dataset: &Dataset, definition: Option<&Definition>) -> Result<A
             DatasetKind::Cube => AssetKind::Cube,
             DatasetKind::Chart => AssetKind::Chart,
             DatasetKind::Dashboard => AssetKind::Dashboard,
+            DatasetKind::Custom => AssetKind::Custom,
         },
         source: dataset.source.to_string(),
         schema_name: dataset.schema.to_string(),

@@ -99,6 +99,16 @@ impl Curation {
     }
 
     pub async fn apply(&self, commit: &mut Commit) -> Result<()> {
+        self.apply_to(commit, false).await
+    }
+
+    /// For another catalog's edits, which may name a column that our definition lacks. Those of a
+    /// dataset that we have never had are passed over.
+    pub async fn apply_reported(&self, commit: &mut Commit) -> Result<()> {
+        self.apply_to(commit, true).await
+    }
+
+    async fn apply_to(&self, commit: &mut Commit, is_reported: bool) -> Result<()> {
         let edits = || self.0.iter().map(|pair| &pair.0);
         let revision = commit.revision();
         let mut earliest = revision;
@@ -114,14 +124,20 @@ impl Curation {
             }
         }
         let names = edits().flat_map(Edit::assets).flatten().collect();
-        let targets = Targets::find(commit, names).await?;
+        let mut targets = Targets::find(commit, names).await?;
+        if is_reported {
+            targets.assume_present();
+        }
         let mut draft = Draft::default();
         draft.load(curation::of_assets(&mut commit.db, &targets.asset_ids(), earliest).await?)?;
         for &kind in BTreeSet::from_iter(edits().flat_map(Edit::kinds_needed)) {
             draft.load(curation::of_kind(&mut commit.db, kind, earliest).await?)?;
         }
         for (edit, seen) in &self.0 {
-            edit.apply(&mut draft, &targets, *seen, revision)?;
+            let is_unknown = |name| targets.get(name, false).is_err();
+            if !is_reported || !edit.assets()[0].is_some_and(is_unknown) {
+                edit.apply(&mut draft, &targets, *seen, revision)?;
+            }
         }
         checks::check_references(&draft)?;
         super::schemas::store_layers(commit, &draft).await?;

@@ -86,6 +86,10 @@ impl<'a> Targets<'a> {
         Ok(Self(found))
     }
 
+    pub fn assume_present(&mut self) {
+        self.0.values_mut().for_each(|target| target.exists = true);
+    }
+
     pub fn asset_ids(&self) -> Vec<i64> {
         let ids = self.0.values().map(|target| target.asset_id);
         BTreeSet::from_iter(ids).into_iter().collect()

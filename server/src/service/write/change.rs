@@ -4,6 +4,7 @@ use crate::error::Result;
 use crate::service::Permission;
 use crate::service::access::AccessEdit;
 use crate::service::accounts::AccountChange;
+use crate::service::atlas::AtlasChange;
 use crate::service::catalog::{Edit, Edits, Plan};
 use crate::service::governance::{Curation, DRAWN_PROJECT};
 use crate::service::quality::QualityChange;
@@ -16,6 +17,7 @@ use crate::store::log::Topic;
 pub enum Change {
     Access(Vec<AccessEdit>),
     Accounts(AccountChange),
+    Atlas(Box<AtlasChange>),
     Curation(Curation),
     Jobs(Edits),
     Quality(QualityChange),
@@ -29,6 +31,7 @@ impl Change {
             Self::Access(_) => Permission::Administer,
             Self::Accounts(AccountChange::SetOwnPassword { .. }) => Permission::SignedIn,
             Self::Accounts(_) => Permission::Administer,
+            Self::Atlas(change) => change.permission,
             Self::Curation(_) => Permission::Edit,
             Self::Jobs(edits) if edits.keys().any(|job| job.project == DRAWN_PROJECT) => {
                 Permission::Edit
@@ -47,6 +50,7 @@ impl Change {
         match self {
             Self::Access(_) => Topic::Access,
             Self::Accounts(_) => Topic::Accounts,
+            Self::Atlas(_) => Topic::Catalog,
             Self::Curation(_) => Topic::Catalog,
             Self::Jobs(_) => Topic::Catalog,
             Self::Quality(_) => Topic::Quality,
@@ -59,6 +63,7 @@ impl Change {
     pub(super) fn edits(&self) -> Option<&Edits> {
         match self {
             Self::Jobs(edits) => Some(edits),
+            Self::Atlas(change) => Some(&change.jobs).filter(|edits| !edits.is_empty()),
             _ => None,
         }
     }
@@ -69,6 +74,7 @@ impl Change {
         match self {
             Self::Access(edits) => AccessEdit::apply_all(edits, commit).await,
             Self::Accounts(change) => change.apply(commit).await,
+            Self::Atlas(change) => change.apply(commit, plan).await,
             Self::Curation(curation) => curation.apply(commit).await,
             Self::Jobs(_) => plan.apply(commit).await,
             Self::Quality(change) => change.apply(commit).await,
