@@ -5727,7 +5727,13 @@ components:
       required:
       - revision
       - rows
+      - ignored_columns
       properties:
+        ignored_columns:
+          type: array
+          items:
+            type: string
+          description: Its headings that name no field, and whose cells were not read.
         revision:
           type: integer
           format: int64
@@ -9579,6 +9585,7 @@ components:
       required:
       - asset
       - tag
+      - fields
       - reason
       properties:
         asset:
@@ -9588,6 +9595,11 @@ components:
           type:
           - string
           - 'null'
+        fields:
+          type: array
+          items:
+            type: string
+          description: The JSON paths or struct fields that accepting it tags. Empty for the whole column.
         reason:
           type: string
         tag:
