@@ -33,6 +33,7 @@ mod quality_access;
 mod quality_demo;
 mod quality_faults;
 mod quality_outside;
+mod releases;
 mod replicas;
 mod runs;
 mod settings;
