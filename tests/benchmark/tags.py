@@ -97,11 +97,13 @@ def measure_tags(server: Server, folder: Path) -> None:
 
 def measure_bulk(server: Server) -> None:
     client, files = server.client(), []
-    timed("exporting 205,000 rows", lambda: files.append(client.send("GET", "/api/v1/catalog.csv")))
+    timed("exporting the catalog", lambda: files.append(client.send("GET", "/api/v1/catalog.csv")))
     header, *rows = files[0].splitlines()
-    edited = [row.replace(b",,,", b",,,a description", 1) for row in rows[:100_000]]
+    at = header.split(b",").index(b"description")
+    cells = (row.split(b",") for row in rows[:100_000])
+    edited = [b",".join([*row[:at], b"a description", *row[at + 1 :]]) for row in cells]
     file = b"\n".join([header, *edited])
-    timed("importing 100,000 descriptions", lambda: import_file(client, file))
+    timed(f"importing {len(edited):,} descriptions", lambda: import_file(client, file))
     events = client.get("audit", limit=1)["events"][0]["sequence"]
     timed(f"exporting {events:,} events", lambda: client.send("GET", "/api/v1/audit/export"))
     timed("`audit verify`", lambda: server.command("audit", "verify"))
