@@ -212,7 +212,11 @@ fn in_the_demo_a_new_raw_copy_is_at_once_tagged_masked_and_reported() {
         "mask personal data"
     );
     let exposures = &api.get("/api/v1/access/exposure?tag=phone")["exposures"];
-    assert_eq!(each(exposures, "asset"), [copy]);
+    // The owner of the ODS table reads it, though not the files that it is loaded from.
+    assert_eq!(
+        each(exposures, "asset"),
+        [copy, "shop.ods_user_info.phone_num"]
+    );
     assert_eq!(each(&exposures[0]["readers"], "user"), ["marketing"]);
     let masked = api.check("marketing", "shop.dwd_dim_user_info_his.phone_num");
     assert_eq!(
