@@ -61,14 +61,14 @@ test("writes a rule, runs it and deletes it", async ({ page }) => {
   await dialog.getByLabel("Lowest value").fill("0");
   await save.click();
   await expect(dialog.getByRole("alert")).toHaveText("The name order_id_unique is taken.");
-  await dialog.getByLabel("Name").fill("支付/编号 ≥ 0");
+  await dialog.getByLabel("Name").fill("支付/金额 ≥ 0");
   await save.click();
   await expect(dialog.getByRole("alert")).toContainText("no_such_column");
-  await dialog.locator("[name='check.column']").fill("id");
+  await dialog.locator("[name='check.column']").fill("total_amount");
   await page.keyboard.press("Tab");
   await save.click();
 
-  await expect(page.getByRole("heading", { name: "支付/编号 ≥ 0" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "支付/金额 ≥ 0" })).toBeVisible();
   await page.getByRole("button", { name: "Run now" }).click();
   await dialog.getByRole("button", { name: "Run", exact: true }).click();
   await expect(dialog.getByRole("status")).toHaveText("1 passed");

@@ -153,8 +153,18 @@ function Failures({ incident }: Props) {
               </>
             ),
           },
-          { title: t("table"), cell: ({ table }) => <DatasetLink name={table} /> },
-          { title: t("day"), cell: ({ date }) => date ?? t("wholeTable"), width: 120 },
+          {
+            title: t("table"),
+            cell: ({ table, date }) => (
+              <>
+                <DatasetLink name={table} />
+                <Text size="xs" c="dimmed">
+                  {date ?? t("wholeTable")}
+                </Text>
+              </>
+            ),
+            width: "40%",
+          },
         ]}
       />
       {more}

@@ -7,6 +7,7 @@ import { Loaded } from "@/components/states";
 
 import { HistoryChart } from "./HistoryChart";
 import { RuleLink, StatusTag } from "./parts";
+import classes from "./quality.module.css";
 import { useResults } from "./queries";
 import { columnsOf, statusOf } from "./rules";
 
@@ -18,7 +19,7 @@ export function RuleCard({ stored }: { stored: Schemas["StoredRule"] }) {
   const open = (result: number) =>
     void navigate({ to: "/quality/rules/$name", params: { name }, search: { result } });
   return (
-    <Paper component="section" withBorder p="md">
+    <Paper component="section" withBorder p="md" className={classes.card}>
       <Group justify="space-between" wrap="nowrap" fw={600}>
         <RuleLink name={name} />
         <StatusTag status={statusOf(stored)} />

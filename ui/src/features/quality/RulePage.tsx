@@ -211,6 +211,7 @@ function Definition({ stored: { rule, author, set } }: Props) {
   const metricName = useMetricName();
   const { schedule, check } = rule;
   const threshold = thresholdOf(rule);
+  const choosesItsRows = check.type === "sql" || check.type === "external";
 
   function shown(setting: Setting) {
     const value = settingsOf(rule)[setting];
@@ -251,7 +252,14 @@ function Definition({ stored: { rule, author, set } }: Props) {
               {rule.table}
             </Link>,
           ],
-          [t("partition"), rule.partition ? <Expression text={rule.partition} /> : t("wholeTable")],
+          [
+            t("partition"),
+            rule.partition ? (
+              <Expression text={rule.partition} />
+            ) : (
+              !choosesItsRows && t("wholeTable")
+            ),
+          ],
           [t("check"), t(`type.${check.type}`)],
           ...SETTINGS[check.type].map((setting): [string, React.ReactNode] => [
             t(`setting.${setting}`),
