@@ -28,9 +28,8 @@ export function Incidents() {
             incidents.map(({ id, table, date, severity, failures, at_risk_count, dashboards }) => (
               <Link
                 key={id}
-                to="/assets/$name/lineage"
-                params={{ name: table }}
-                search={{ overlay: ["quality"], direction: "downstream", depth: "all" }}
+                to="/quality/incidents/$id"
+                params={{ id: String(id) }}
                 className={classes.line}
               >
                 <OctagonX
