@@ -27,7 +27,15 @@ NOT_JUDGED = {"wikimedia"}
 
 
 def analyze(catchment: Path, folder: Path, settings: Path) -> Json:
-    command = [catchment, "analyze", folder, "--root", folder, "--config", settings]
+    command: list[str | Path] = [
+        catchment,
+        "analyze",
+        folder,
+        "--root",
+        folder,
+        "--config",
+        settings,
+    ]
     answer: Json = json.loads(subprocess.check_output([*command, "--format", "json"]))
     return answer
 
