@@ -5474,6 +5474,7 @@ components:
       - cube
       - chart
       - dashboard
+      - custom
     AssetList:
       type: object
       description: Datasets in order of name.
