@@ -18,10 +18,10 @@ group by u.user_level`;
 const PICTURES = {
   lineage: ["/assets/shop.ads_gmv_daycount/lineage?column=gmv_amount&foldTmp=true", "[data-lit]"],
   overlays: [
-    "/assets/shop.dws_user_action_daycount/lineage?overlay=quality&overlay=runs&overlay=tags",
+    "/assets/shop.dws_user_action_daycount/lineage?overlay=quality&overlay=tags",
     "[data-drawn]",
   ],
-  workbench: [`/workbench?schema=shop#text=${encodeURIComponent(DRAFT)}`, "[data-column]"],
+  workbench: [`/workbench?schema=shop&user=analyst#text=${encodeURIComponent(DRAFT)}`, "[data-column]"],
   home: ["/", "section a"],
 };
 

@@ -10,9 +10,12 @@ test("shows a draft's lineage, findings and access as it is typed, and stores no
   const before = await state();
   await page.goto("/workbench?schema=shop&user=nobody");
   const editor = page.getByRole("textbox", { name: /^Paste SQL/ });
-  await editor.fill("select upper(real_name) as who, id\nfrom ods_user_info order by id");
+  await editor.fill(
+    `select upper(u.real_name) as who, u.id from ods_order_info o
+ left join ods_user_info u on o.user_id = u.id where u.gender = 'F'`,
+  );
   await expect(page.locator('[data-box="shop.ods_user_info"] [data-column]')).toHaveCount(2);
-  await expect(page.getByText("ORDER BY with no LIMIT")).toBeVisible();
+  await expect(page.getByText(/^Outer join/)).toBeVisible();
 
   await page.locator('[data-column="who"]').click();
   await expect(page.locator("[data-column]")).toHaveCount(2);
@@ -24,7 +27,7 @@ test("shows a draft's lineage, findings and access as it is typed, and stores no
   await page.evaluate(() => sessionStorage.clear());
   await page.goto("about:blank");
   await page.goto(link);
-  await expect(editor).toContainText("upper(real_name)");
+  await expect(editor).toContainText("upper(u.real_name)");
   await expect(page.locator("[data-column]")).toHaveCount(2);
   expect(await state()).toEqual(before);
 });

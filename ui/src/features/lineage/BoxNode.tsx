@@ -150,13 +150,14 @@ function Dataset({ box, centre, isCentre, isTrace, expand }: BoxData & { box: Da
 /** They hang on the lower edge, so that an overlay moves nothing. */
 function BoxBadges({ name }: { name: string }) {
   const badges = use(BadgesContext).get(name);
+  const isCrowded = (badges ?? []).reduce((sum, { label }) => sum + label.length + 5, 0) > 36;
   return (
     badges && (
       <div className={classes.badges}>
         {badges.map(({ icon: Icon, color, label }, index) => (
           <span key={label} style={{ color }} title={label}>
             <Icon size={12} />
-            <span hidden={index > 1}>{label}</span>
+            <span hidden={index > 0 && isCrowded}>{label}</span>
           </span>
         ))}
       </div>
