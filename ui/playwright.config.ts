@@ -15,7 +15,7 @@ export default defineConfig({
     { name: "bench", testDir: "e2e", testMatch: "*.bench.ts" },
     { name: "images", testDir: "e2e", testMatch: "images.ts" },
   ],
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   timeout: 120_000,

@@ -41,7 +41,7 @@ const PAGES = {
   "/jobs/unused": "table",
   "/audit/decisions": "table",
   "/tags?tab=suggestions": "table",
-  "/tags?tab=rules": "section svg",
+  "/tags?tab=rules": "table",
   "/jobs": "table",
   "/jobs/shop/jobs%2Fdws_to_dwt.sh": "[data-line]",
   "/audit?event=1": "[role=dialog] dl",

@@ -21,7 +21,11 @@ const PICTURES = {
     "/assets/shop.dws_user_action_daycount/lineage?overlay=quality&overlay=tags",
     "[data-drawn]",
   ],
-  workbench: [`/workbench?schema=shop&user=analyst#text=${encodeURIComponent(DRAFT)}`, "[data-column]"],
+  workbench: [
+    `/workbench?schema=shop&user=analyst#text=${encodeURIComponent(DRAFT)}`,
+    "[data-column]",
+  ],
+  incident: ["/quality/incidents/1", "table"],
   home: ["/", "section a"],
 };
 

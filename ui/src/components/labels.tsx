@@ -8,6 +8,7 @@ import {
   Folder,
   LayoutDashboard,
   Radio,
+  Shapes,
   Table2,
   User,
   Users,
@@ -31,6 +32,7 @@ const ICONS: Record<Schemas["AssetKind"], LucideIcon> = {
   cube: Box,
   chart: ChartColumn,
   dashboard: LayoutDashboard,
+  custom: Shapes,
 };
 
 export function KindIcon({

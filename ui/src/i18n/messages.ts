@@ -72,6 +72,7 @@ export const en = {
     cube: "Cube",
     chart: "Chart",
     dashboard: "Dashboard",
+    custom: "Custom",
   },
   layer: {
     ods: "Raw data",
@@ -176,6 +177,7 @@ export const zh: Translation<typeof en> = {
     cube: "Cube",
     chart: "图表",
     dashboard: "看板",
+    custom: "自定义",
   },
   layer: {
     ods: "原始数据层",

@@ -4,7 +4,7 @@ import { Upload } from "lucide-react";
 import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { api, body } from "@/api/client";
+import { api, body, type Schemas } from "@/api/client";
 import { useCan } from "@/api/permissions";
 import { Dialog } from "@/components/dialogs";
 import { DownloadButton } from "@/components/DownloadButton";
@@ -50,7 +50,7 @@ export function BulkEdit() {
 function ImportDialog({ onClose }: { onClose: () => void }) {
   const { t } = useTranslation("catalog");
   const input = useRef<HTMLInputElement>(null);
-  const [rows, setRows] = useState<number>();
+  const [result, setResult] = useState<Schemas["CatalogImport"]>();
 
   async function send(value: (name: string) => string): Promise<void> {
     const query = { encoding: value("encoding") || undefined, overwrite: !!value("overwrite") };
@@ -61,12 +61,12 @@ function ImportDialog({ onClose }: { onClose: () => void }) {
       body: "",
       bodySerializer: () => input.current?.files?.[0],
     });
-    setRows((await body(request)).rows);
+    setResult(await body(request));
   }
 
   return (
     <Dialog title={t("import")} onClose={onClose}>
-      {rows === undefined ? (
+      {!result ? (
         <Form label={t("import")} submit={send} onCancel={onClose}>
           <Text size="sm">{t("importHint")}</Text>
           <Input
@@ -88,7 +88,12 @@ function ImportDialog({ onClose }: { onClose: () => void }) {
           <Checkbox name="overwrite" label={t("overwrite")} />
         </Form>
       ) : (
-        <Alert variant="default">{t("imported", { count: rows })}</Alert>
+        <Alert variant="default">
+          {t("imported", { count: result.rows })}
+          {!!result.ignored_columns?.length && (
+            <div>{t("ignored", { names: result.ignored_columns.join(", ") })}</div>
+          )}
+        </Alert>
       )}
     </Dialog>
   );

@@ -26,6 +26,7 @@ export const en = {
   imported_one: "{{count, number}} row was imported.",
   imported_other: "{{count, number}} rows were imported.",
   import: "Import CSV",
+  ignored: "These columns were left out: {{names}}",
 };
 
 export const zh: Translation<typeof en> = {
@@ -52,4 +53,5 @@ export const zh: Translation<typeof en> = {
   overwrite: "允许没有修订号的行覆盖已有内容",
   imported_other: "已导入 {{count, number}} 行。",
   import: "导入 CSV",
+  ignored: "以下列未导入：{{names}}",
 };

@@ -3,7 +3,7 @@ import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
 import { oneOf, params, text } from "@/app/params";
 import { root } from "@/app/root";
 
-const kind = oneOf("table", "view", "path", "topic", "cube", "chart", "dashboard");
+const kind = oneOf("table", "view", "path", "topic", "cube", "chart", "dashboard", "custom");
 
 export const catalogRoutes = [
   createRoute({

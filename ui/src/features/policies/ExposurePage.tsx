@@ -35,7 +35,7 @@ export function ExposurePage() {
     <Stack gap={6}>
       {readers.map((reader) => (
         <div key={reader.user}>
-          <UserName name={reader.user} /> · <PolicyLink policy={reader.policy} />
+          <Group gap={8}><UserName name={reader.user} /><PolicyLink policy={reader.policy} /></Group>
           <Group gap={6}>
             <Text c="dimmed" size="xs">
               {t("atOrigin")}

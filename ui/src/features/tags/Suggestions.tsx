@@ -63,11 +63,11 @@ export function Suggestions() {
           fields={[
             {
               title: t("common:kind.column"),
-              cell: ({ asset, comment }) => (
+              cell: ({ asset, fields, comment }) => (
                 <>
                   <DatasetLink name={asset} />
                   <Text size="xs" c="dimmed">
-                    {comment}
+                    {[...(fields ?? []), comment].join(" ")}
                   </Text>
                 </>
               ),
