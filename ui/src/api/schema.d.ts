@@ -1957,7 +1957,7 @@ export interface components {
             status: components["schemas"]["Health"];
         };
         /** @enum {string} */
-        AssetKind: "table" | "view" | "column" | "path" | "topic" | "cube" | "chart" | "dashboard";
+        AssetKind: "table" | "view" | "column" | "path" | "topic" | "cube" | "chart" | "dashboard" | "custom";
         /** @description Datasets in order of name. */
         AssetList: {
             assets: components["schemas"]["AssetSummary"][];
@@ -2075,6 +2075,8 @@ export interface components {
             run: components["schemas"]["RunReport"];
         };
         CatalogImport: {
+            /** @description Its headings that name no field, and whose cells were not read. */
+            ignored_columns: string[];
             /** Format: int64 */
             revision: number;
             /**
@@ -3793,6 +3795,8 @@ export interface components {
             /** @description A column. */
             asset: string;
             comment?: string | null;
+            /** @description The JSON paths or struct fields that accepting it tags. Empty for the whole column. */
+            fields: string[];
             reason: string;
             /** @description `phone`, `id_card`, `imei`, `email` or `bank_card`. */
             tag: string;

@@ -35,7 +35,10 @@ export function ExposurePage() {
     <Stack gap={6}>
       {readers.map((reader) => (
         <div key={reader.user}>
-          <Group gap={8}><UserName name={reader.user} /><PolicyLink policy={reader.policy} /></Group>
+          <Group gap={8}>
+            <UserName name={reader.user} />
+            <PolicyLink policy={reader.policy} />
+          </Group>
           <Group gap={6}>
             <Text c="dimmed" size="xs">
               {t("atOrigin")}

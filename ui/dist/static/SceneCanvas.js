@@ -1,0 +1,1 @@
+import{r}from"./rolldown-runtime.js";import{Xn as a,_n as n}from"./vendor.js";import{ft as e}from"./index.js";import{r as i,t}from"./useDrawing.js";var o=r(a(),1),s=n();function c({scene:r}){let[a,n]=o.useState(0),c=r.links.map(({id:r})=>r).concat(r.boxes.map(({id:r})=>r)),l=t(r,[a,...c].join());return l?s.jsx(i,{drawing:l,onTidy:()=>n(a+1)}):s.jsx(e,{})}export{c as t};
