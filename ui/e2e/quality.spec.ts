@@ -145,3 +145,24 @@ test("adds and deletes a webhook, and edits a connection", async ({ page }) => {
   await dialog.getByRole("button", { name: "Save" }).click();
   await expect(page.getByRole("row", { name: /^demo .* default 90 2/ })).toBeVisible();
 });
+
+test("follows an incident from home, and dismisses it", async ({ page, server }) => {
+  const failure = {
+    rule: "reported",
+    table: "shop.ods_user_info",
+    columns: ["email"],
+    status: "failed",
+  };
+  await server.send("POST", "quality/results", { results: [failure] });
+  await page.goto("/");
+  await page.locator("a[href^='/quality/incidents/']", { hasText: failure.table }).click();
+  await page.getByRole("link", { name: "See how it spreads" }).click();
+  await expect(page.locator('[data-box="shop.ods_user_info"] [data-column]')).toHaveText([/email/]);
+  await page.goBack();
+  await page.getByRole("button", { name: /^Dismiss/ }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Dismiss" }).click();
+  await expect(page.getByText("Dismissed", { exact: true })).toBeVisible();
+  await page.goto("/quality/incidents?state=dismissed");
+  await expect(page.getByRole("link", { name: /shop\.ods_user_info\.email/ })).toBeVisible();
+  await server.send("DELETE", "quality/rules/reported");
+});
