@@ -84,6 +84,7 @@ fn large_bodies_and_replies_share_a_budget_that_small_ones_escape() {
     post(300_000).ok();
     post(20 << 20).refused(413, "--max-buffered");
 
+    eventually(|| metric(&server, "http_buffered_bytes") == 0.0);
     let hog = begin_upload(&server, 1_000_000, 1_000_001);
     eventually(|| metric(&server, "http_buffered_bytes") == 1_000_000.0 - 65_536.0);
     let refused = post(300_000);

@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::error::{Code, Result, refuse};
 use crate::json::{self, Budget};
 use crate::view::View;
-use crate::wire::{Entities, Reference};
+use crate::wire::{Entities, Entity, Reference};
 use crate::write::Mode;
 
 /// The most that a request's messages may hold once they are whole and decompressed.
@@ -42,8 +42,8 @@ pub struct Message {
 
 #[derive(Clone)]
 enum Action {
-    Write(Entities),
-    Update(Reference, Entities),
+    Write(Vec<Entity>),
+    Update(Reference, Vec<Entity>),
     Delete(Vec<Reference>),
 }
 
@@ -125,11 +125,11 @@ impl Message {
     fn read(message: Value) -> Result<Self> {
         let action = match message["type"].as_str().unwrap_or_default() {
             "ENTITY_CREATE_V2" | "ENTITY_FULL_UPDATE_V2" => {
-                Action::Write(Entities::deserialize(&message["entities"])?)
+                Action::Write(Entities::deserialize(&message["entities"])?.into_list())
             }
             "ENTITY_PARTIAL_UPDATE_V2" => Action::Update(
                 Reference::read(&message["entityId"])?,
-                Entities::deserialize(&message["entity"])?,
+                Entities::deserialize(&message["entity"])?.into_list(),
             ),
             "ENTITY_DELETE_V2" => Action::Delete(Vec::deserialize(&message["entities"])?),
             other => refuse!(
@@ -153,10 +153,10 @@ impl View<'_> {
         };
         self.user = message.user.unwrap_or(self.user.clone());
         match message.action {
-            Action::Write(entities) => drop(self.upsert(entities.into_list(), mode)?),
+            Action::Write(entities) => drop(self.upsert(entities, mode)?),
             Action::Update(id, entities) => {
                 if let Some(target) = self.resolve(&id)?.filter(|one| !one.is_deleted) {
-                    self.update(&target, entities.into_list(), mode)?;
+                    self.update(&target, entities, mode)?;
                 }
             }
             Action::Delete(ids) => {

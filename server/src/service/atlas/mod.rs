@@ -21,6 +21,9 @@ use crate::error::Error;
 use crate::store::atlas;
 pub use change::AtlasChange;
 
+/// With the revision of the stored types, and the tags, that they were built from.
+type BuiltTypes = (Revision, Vec<TagType>, Arc<Types>);
+
 type Result<T> = catchment_atlas::Result<T>;
 
 /// The project of the jobs that stand for reported entities.
@@ -30,8 +33,7 @@ const ATTEMPTS: usize = 8;
 
 pub struct State {
     instance: u32,
-    /// With the revision of the stored types, and the tags, that they were built from.
-    types: Mutex<Option<(Revision, Vec<TagType>, Arc<Types>)>>,
+    types: Mutex<Option<BuiltTypes>>,
     /// Each write is worked out from what the one before has left.
     writing: tokio::sync::Mutex<()>,
     import: Mutex<ImportProgress>,

@@ -17,6 +17,9 @@ use crate::store::quality::results;
 use crate::store::uses::{self, Access};
 use crate::store::{jobs, resolutions};
 
+/// With the revisions of its job's text and resolution. None if the job is not regular.
+type KnownRoutine = ((Revision, Revision), Option<Arc<Routine>>);
+
 const JOBS_AT_ONCE: usize = 200;
 
 /// All that an [`Impact`] depends on.
@@ -42,8 +45,8 @@ pub(super) struct OpenFailure {
 #[derive(Default)]
 pub(super) struct Cache {
     impact: Option<Arc<Impact>>,
-    /// By job, with the revisions of its text and its resolution. None if it is not regular.
-    routines: HashMap<i64, ((Revision, Revision), Option<Arc<Routine>>)>,
+    /// By job.
+    routines: HashMap<i64, KnownRoutine>,
 }
 
 impl Service {

@@ -16,6 +16,9 @@ use crate::record::{Anchor, INPUTS, Link, OUTPUTS, Record};
 use crate::source::Publication;
 use crate::view::{Reach, View, distinct, is_glossary_type};
 
+/// A column's link to its table, its entity, and whether it is a partition key.
+type LinkedColumn = (Arc<Link>, Arc<Record>, bool);
+
 /// The attributes under which a process of column lineage names the process that it is part of.
 const WHOLES: [&str; 2] = ["query", "process"];
 
@@ -76,10 +79,13 @@ impl View<'_> {
             let is_lineage = [INPUTS, OUTPUTS].contains(&link_type.as_str());
             let owner = self.types.link(link_type).and_then(|of| of.owner);
             let is_column_lineage = link_type.contains("column_lineage");
-            changed.extend(ends.iter().enumerate().filter_map(|(side, end)| {
-                (is_lineage && side == 0 || owner == Some(side) || is_column_lineage)
-                    .then(|| end.clone())
-            }));
+            let is_changed =
+                |side: usize| is_lineage && side == 0 || owner == Some(side) || is_column_lineage;
+            let ends = ends
+                .iter()
+                .enumerate()
+                .filter(|(side, _)| is_changed(*side));
+            changed.extend(ends.map(|(_, end)| end.clone()));
         }
         let changed = distinct(changed);
         self.load(&changed)?;
@@ -148,7 +154,7 @@ impl View<'_> {
         Ok(found)
     }
 
-    fn columns(&mut self, table: &Record) -> Result<Vec<(Arc<Link>, Arc<Record>, bool)>> {
+    fn columns(&mut self, table: &Record) -> Result<Vec<LinkedColumn>> {
         let mut columns = Vec::new();
         for (attribute, is_partition) in [("columns", false), ("partitionKeys", true)] {
             let mut found = self.related(table, attribute)?;

@@ -63,7 +63,7 @@ impl Resolver<'_, '_> {
         }
         let is_pseudo = matches!(&*path.last(), "nextval" | "currval")
             || is_pseudo_column(&path.last())
-            || matches!(&parts[..], [word] if word == "level" || word == "user");
+            || matches!(parts, [word] if word == "level" || word == "user");
         is_pseudo.then_some((NodeId::CONSTANT, parts.len()))
     }
 

@@ -313,7 +313,7 @@ impl Cursor<'_, '_> {
     fn select_clauses(&mut self, select: &mut Select) -> Parse<()> {
         loop {
             match self.word(0) {
-                "into" if select.into.is_none() => select.into = self.into_clause()?,
+                "into" if select.into.is_none() => select.into = self.select_target()?,
                 "from" if select.from.is_empty() => {
                     self.advance(1);
                     select.from = self.joins()?;
@@ -348,7 +348,7 @@ impl Cursor<'_, '_> {
     }
 
     /// None where rows go to variables.
-    fn into_clause(&mut self) -> Parse<Option<Box<Target>>> {
+    fn select_target(&mut self) -> Parse<Option<Box<Target>>> {
         self.advance(1);
         let mut target = Target::default();
         if self.eat_any(&["outfile", "dumpfile"]) {

@@ -97,7 +97,7 @@ impl Cursor<'_, '_> {
                 self.advance(1);
                 self.skip_until(|c| {
                     words::starts_statement(c.word(0))
-                        || matches!(c.word(0), "with" | "call" | "for") && c.word(1) != ""
+                        || matches!(c.word(0), "with" | "call" | "for") && !c.word(1).is_empty()
                 });
                 self.eat_token(&Token::RParen);
             }
