@@ -33,12 +33,18 @@ async function send(method: string, url: string, body: unknown, token?: string) 
 }
 
 /** Serves a bundle other than the binary's own, which saves compiling after each edit. */
-function serveBundle(outDir: string, api: string) {
+async function serveBundle(outDir: string, api: string) {
+  const policy = (await fetch(api)).headers.get("Content-Security-Policy") ?? "";
   return preview({
     configFile: false,
     logLevel: "silent",
     build: { outDir },
-    preview: { host: "127.0.0.1", port: 0, proxy: { "/api": api } },
+    preview: {
+      host: "127.0.0.1",
+      port: 0,
+      headers: { "Content-Security-Policy": policy },
+      proxy: { "/api": api },
+    },
   });
 }
 
