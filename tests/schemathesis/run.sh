@@ -45,13 +45,23 @@ export no_proxy=127.0.0.1
 token=$(curl -sf "$url/api/v1/login" -d "{\"username\": \"admin\", \"password\": \"$password\"}" |
     python3 -c 'import json, sys; print(json.load(sys.stdin)["token"])')
 
-# These would have the server connect to addresses that were made up.
-outbound='^(PUT|POST) /api/v1/(sources|quality/(connections|webhooks|runs))'
+# These would have the server connect to addresses that were made up. They are cut from the
+# description, since Schemathesis would narrow a filter for them by any other that is given.
+"$(dirname "$SCHEMATHESIS")/python" - "$root/openapi.yaml" >openapi.json <<'PYTHON'
+import json, re, sys, yaml
+document = yaml.safe_load(open(sys.argv[1], encoding="utf-8"))
+for path, methods in document["paths"].items():
+    if re.match("/api/v1/(sources|quality/(connections|webhooks|runs))", path):
+        methods.pop("put", None)
+        methods.pop("post", None)
+json.dump(document, sys.stdout)
+PYTHON
+
 check() {
-    "$SCHEMATHESIS" run "$root/openapi.yaml" --url "$url" -H "Authorization: Bearer $token" \
+    "$SCHEMATHESIS" run openapi.json --url "$url" -H "Authorization: Bearer $token" \
         --checks not_a_server_error,status_code_conformance,content_type_conformance,response_headers_conformance,response_schema_conformance \
         --phases examples,coverage,fuzzing --max-examples 20 --seed 1 --suppress-health-check all \
-        --exclude-name-regex "$outbound" "$@"
+        "$@"
 }
 
 # Accounts come last, since a change to them may end the session.
