@@ -178,7 +178,7 @@ async fn dismiss(commit: &mut Commit, id: i64) -> Result<()> {
         action: "incident.dismiss",
         subject: id.to_string(),
         assets: vec![incident.table.clone()],
-        before: Some(json!(incident.failures)),
+        before: Some(json!({ "failures": incident.failures })),
         after: None,
     });
     (incident.state, incident.closed_at) = (IncidentState::Dismissed, Some(Timestamp::now()));

@@ -29,6 +29,8 @@ macro_rules! rules {
     ($($rule:ident, $name:literal, $category:ident, $is_on:literal, $summary:literal, $remedy:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = LintRuleName))]
+        // The API's description follows this, and not the names below.
+        #[serde(rename_all = "kebab-case")]
         pub enum Rule {
             $(#[serde(rename = $name)] $rule,)*
         }
