@@ -36,7 +36,11 @@ export default defineConfig({
             { name: "graph", test: /node_modules.(@xyflow|d3-|comlink|zustand)/, priority: 2 },
             { name: "widgets", test: /node_modules.(@mantine|lucide)/, priority: 2 },
             // Those that are left out bring large libraries, which the first page does not need.
-            { name: "shared", test: /src.(api|components).(?!Sql|TextDiff|[Dd]ownload)/, priority: 1 },
+            {
+              name: "shared",
+              test: /src.(api|components).(?!Sql|TextDiff|[Dd]ownload)/,
+              priority: 1,
+            },
           ],
         },
       },
