@@ -89,6 +89,7 @@ fn large_bodies_and_replies_share_a_budget_that_small_ones_escape() {
     eventually(|| metric(&server, "http_buffered_bytes") == 1_000_000.0 - 65_536.0);
     let refused = post(300_000);
     assert_eq!(refused.headers["retry-after"], "1");
+    assert_eq!(refused.headers["connection"], "close");
     refused.refused(503, "large bodies");
     let page = || server.try_get("/api/v1/jobs/default/j");
     page().refused(503, "large bodies and replies");

@@ -6,7 +6,7 @@ use std::time::Duration;
 use axum::Extension;
 use axum::body::{Body, BodyDataStream, Bytes, HttpBody};
 use axum::extract::{MatchedPath, Request, State};
-use axum::http::StatusCode;
+use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
@@ -54,6 +54,7 @@ struct Held {
     bytes: Option<OwnedSemaphorePermit>,
     /// Why its body was cut short. Extractors would only say that it was.
     refusal: Option<Refusal>,
+    is_body_read: bool,
 }
 
 pub async fn admit(
@@ -67,15 +68,18 @@ pub async fn admit(
     if route.is_none_or(|route| MONITORING.contains(&route.as_str())) {
         return next.run(request).await;
     }
+    let is_read = request.method().is_safe();
+    let is_body_read = is_read || request.body().is_end_stream();
     let Some(slot) = load.take_slot(&peer) else {
-        return Refusal::Requests.into_response();
+        return closing_unless(is_body_read, Refusal::Requests.into_response());
     };
     let held = Arc::new(Mutex::new(Held {
         slot: Some(slot),
         bytes: None,
         refusal: None,
+        is_body_read,
     }));
-    let is_read = request.method().is_safe();
+
     let request = request.map(|body| {
         let upload = Upload {
             chunks: body.into_data_stream(),
@@ -88,13 +92,27 @@ pub async fn admit(
         Body::from_stream(stream::try_unfold(upload, Upload::next))
     });
     let response = next.run(request).await;
-    let refusal = held.lock().refusal;
-    match refusal {
+    let (refusal, is_body_read) = {
+        let held = held.lock();
+        (held.refusal, held.is_body_read)
+    };
+    let response = match refusal {
         Some(refusal) => refusal.into_response(),
         // A write that was done is always acknowledged.
         None if is_read => count_reply(&load, response).await,
         None => response,
+    };
+    closing_unless(is_body_read, response)
+}
+
+/// A connection ends after a body that was left unread, and its client must not use it again.
+fn closing_unless(is_body_read: bool, mut response: Response) -> Response {
+    if !is_body_read {
+        response
+            .headers_mut()
+            .insert(header::CONNECTION, HeaderValue::from_static("close"));
     }
+    response
 }
 
 struct Upload {
@@ -140,7 +158,8 @@ impl Upload {
 
     fn go_to_work(&self) -> Result<(), Refusal> {
         let slot = self.load.take_slot(&self.peer).ok_or(Refusal::Requests)?;
-        self.held.lock().slot = Some(slot);
+        let mut held = self.held.lock();
+        (held.slot, held.is_body_read) = (Some(slot), true);
         Ok(())
     }
 }
