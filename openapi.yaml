@@ -2391,27 +2391,27 @@ paths:
         schema:
           type: string
           enum:
-          - UnknownColumn
-          - ColumnCount
-          - ShuffledColumns
-          - SwappedUnion
-          - OuterJoinUndone
-          - DoubleOverwrite
-          - MissingDependency
-          - CrossFlowRead
-          - NeedlessDependency
-          - LayerDirection
-          - LayerSkipped
-          - ConflictingDdl
-          - TableName
-          - NoComment
-          - NoOwner
-          - NeedlessOuterJoin
-          - RepeatedJsonParsing
-          - NoPartitionFilter
-          - WideStar
-          - SortWithoutLimit
-          - JoinWithoutCondition
+          - unknown-column
+          - column-count
+          - shuffled-columns
+          - swapped-union
+          - outer-join-undone
+          - double-overwrite
+          - missing-dependency
+          - cross-flow-read
+          - needless-dependency
+          - layer-direction
+          - layer-skipped
+          - conflicting-ddl
+          - table-name
+          - no-comment
+          - no-owner
+          - needless-outer-join
+          - repeated-json-parsing
+          - no-partition-filter
+          - wide-star
+          - sort-without-limit
+          - join-without-condition
       - name: project
         in: query
         required: false

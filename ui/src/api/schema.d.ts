@@ -6158,7 +6158,7 @@ export interface operations {
                 /** @description Only those that nobody owns. */
                 unowned?: boolean;
                 category?: "mistake" | "schedule" | "structure" | "tuning";
-                rule?: "UnknownColumn" | "ColumnCount" | "ShuffledColumns" | "SwappedUnion" | "OuterJoinUndone" | "DoubleOverwrite" | "MissingDependency" | "CrossFlowRead" | "NeedlessDependency" | "LayerDirection" | "LayerSkipped" | "ConflictingDdl" | "TableName" | "NoComment" | "NoOwner" | "NeedlessOuterJoin" | "RepeatedJsonParsing" | "NoPartitionFilter" | "WideStar" | "SortWithoutLimit" | "JoinWithoutCondition";
+                rule?: "unknown-column" | "column-count" | "shuffled-columns" | "swapped-union" | "outer-join-undone" | "double-overwrite" | "missing-dependency" | "cross-flow-read" | "needless-dependency" | "layer-direction" | "layer-skipped" | "conflicting-ddl" | "table-name" | "no-comment" | "no-owner" | "needless-outer-join" | "repeated-json-parsing" | "no-partition-filter" | "wide-star" | "sort-without-limit" | "join-without-condition";
                 project?: string;
                 job?: string;
                 /** @description A dataset. */
