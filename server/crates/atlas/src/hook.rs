@@ -43,7 +43,7 @@ pub struct Message {
 #[derive(Clone)]
 enum Action {
     Write(Vec<Entity>),
-    Update(Reference, Vec<Entity>),
+    Update(Box<Reference>, Vec<Entity>),
     Delete(Vec<Reference>),
 }
 
@@ -128,7 +128,7 @@ impl Message {
                 Action::Write(Entities::deserialize(&message["entities"])?.into_list())
             }
             "ENTITY_PARTIAL_UPDATE_V2" => Action::Update(
-                Reference::read(&message["entityId"])?,
+                Box::new(Reference::read(&message["entityId"])?),
                 Entities::deserialize(&message["entity"])?.into_list(),
             ),
             "ENTITY_DELETE_V2" => Action::Delete(Vec::deserialize(&message["entities"])?),
