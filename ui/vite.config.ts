@@ -11,6 +11,8 @@ const names = {
 
 export default defineConfig({
   plugins: [react()],
+  // The server replaces it in each page that it sends.
+  html: { cspNonce: "STYLE-NONCE" },
   resolve: { alias: { "@": fileURLToPath(new URL("src", import.meta.url)) } },
   server: {
     host: "127.0.0.1",

@@ -86,7 +86,7 @@ fn the_explorers_paths_give_its_page_and_other_paths_a_problem() {
     let server = Server::start();
     let stranger = Api::anonymous(&server.url);
     let page = stranger.try_get("/assets/dw.orders");
-    assert_eq!(page.body, stranger.get("/"));
+
     assert!(
         page.headers["content-type"]
             .to_str()
@@ -95,9 +95,25 @@ fn the_explorers_paths_give_its_page_and_other_paths_a_problem() {
     );
     let policy = page.headers["content-security-policy"].to_str().unwrap();
     assert!(policy.contains("script-src 'self';"));
+    assert!(!policy.contains("unsafe"));
+    let nonce = policy
+        .split_once("'nonce-")
+        .unwrap()
+        .1
+        .split_once('\'')
+        .unwrap()
+        .0;
+    assert!(
+        page.body
+            .as_str()
+            .unwrap()
+            .contains(&format!("nonce=\"{nonce}\""))
+    );
+    assert!(!stranger.get("/").as_str().unwrap().contains(nonce));
+    let logo = stranger.try_get("/logo.svg");
     let cached = stranger
-        .request("GET", "/")
-        .header("if-none-match", &page.headers["etag"]);
+        .request("GET", "/logo.svg")
+        .header("if-none-match", &logo.headers["etag"]);
     assert_eq!(stranger.send(cached, b"").unwrap().status, 304);
     stranger.try_get("/api/v1/nothing").refused(404, "no route");
     server.delete("/api/v1/search").refused(405, "method");

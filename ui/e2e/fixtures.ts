@@ -34,7 +34,8 @@ async function send(method: string, url: string, body: unknown, token?: string) 
 
 /** Serves a bundle other than the binary's own, which saves compiling after each edit. */
 async function serveBundle(outDir: string, api: string) {
-  const policy = (await fetch(api)).headers.get("Content-Security-Policy") ?? "";
+  const sent = (await fetch(api)).headers.get("Content-Security-Policy") ?? "";
+  const policy = sent.replace(/nonce-\w+/, "nonce-STYLE-NONCE");
   return preview({
     configFile: false,
     logLevel: "silent",

@@ -121,3 +121,18 @@ test("draws what a policy hides as a nameless box", async ({ page, server }) => 
   await expect(page.getByText("Hidden from you by a policy")).toBeVisible();
   await expect(page.locator("main")).not.toContainText("secret");
 });
+
+test("an exported drawing has the overlays that are on", async ({ page }) => {
+  await page.goto("/assets/shop.ods_user_info/lineage?overlay=tags");
+  await expect(box(page, "shop.dwd_dim_user_info_his_tmp")).toBeVisible();
+  expect(String(await exported(page, "SVG"))).toContain("phone · masked");
+});
+
+test("draws an edge that no job shows", async ({ page }) => {
+  await page.goto("/assets/shop.ads_user_funnel/lineage?direction=downstream");
+  await page.getByRole("button", { name: "Draw an edge" }).click();
+  await page.getByRole("dialog").getByRole("combobox").selectOption("feeds");
+  await page.getByLabel("Full name of the other end").fill("shop.ads_recall_user_list");
+  await page.getByRole("button", { name: "Add", exact: true }).click();
+  await expect(link(page, "shop.ads_user_funnel", "shop.ads_recall_user_list")).toBeAttached();
+});

@@ -54,3 +54,29 @@ test("a new raw copy of phone numbers is in the exposure report", async ({ page,
   await expect(copy).toContainText("marketing");
   await expect(copy).not.toContainText("analyst");
 });
+
+test("imports Ranger's export, and is told which policy is refused", async ({ page }) => {
+  const policy = (name: string, more = {}) => ({
+    service: "hive",
+    name,
+    resources: { database: { values: [name] } },
+    policyItems: [{ users: ["finance"], accesses: [{ type: "select" }] }],
+    ...more,
+  });
+  const policies = [policy("ledger"), policy("payroll", { zoneName: "hr" })];
+  await page.goto("/policies");
+  await page.getByRole("button", { name: "Import from Ranger" }).click();
+  const dialog = page.getByRole("dialog");
+  await dialog.locator("[type=file]").setInputFiles({
+    name: "export.json",
+    mimeType: "application/json",
+    buffer: Buffer.from(JSON.stringify({ policies })),
+  });
+  await dialog.getByRole("button", { name: "Import" }).click();
+  await expect(dialog.getByRole("alert")).toContainText("nothing was loaded");
+  await dialog.getByRole("checkbox").check();
+  await dialog.getByRole("button", { name: "Import" }).click();
+  await expect(dialog.getByRole("alert")).toHaveText([/Policies: 1/, /payroll.*security zone/]);
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("row", { name: /^ledger/ })).toBeVisible();
+});

@@ -12,6 +12,7 @@ import { preload } from "react-dom";
 import { createRoot } from "react-dom/client";
 
 import { queryClient } from "./api/client";
+import { nonce } from "./app/nonce";
 import { router } from "./app/router";
 import { theme } from "./app/theme";
 
@@ -24,6 +25,7 @@ createRoot(document.getElementById("root") as HTMLElement).render(
       defaultColorScheme="auto"
       withCssVariables={false}
       withGlobalClasses={false}
+      getStyleNonce={() => nonce}
     >
       <QueryClientProvider client={queryClient}>
         <RouterProvider router={router} />

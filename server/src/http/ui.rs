@@ -5,6 +5,7 @@ use axum::response::{IntoResponse, Response};
 use rust_embed::Embed;
 
 use crate::error::{Error, Result};
+use crate::secret::random_hex;
 
 #[derive(Embed)]
 #[folder = "ui/dist"]
@@ -14,10 +15,17 @@ struct Bundle;
 /// Paths under these never fall back to the explorer's page.
 const API_PREFIXES: [&str; 2] = ["api/", "service/"];
 
-/// Scripts and connections come from here alone. The component library writes style elements.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; \
-    img-src 'self' data:; font-src 'self'; connect-src 'self'; worker-src 'self'; \
-    base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+/// Stands in the built page wherever its nonce belongs.
+const NONCE_MARK: &str = "STYLE-NONCE";
+
+/// All comes from here alone. The libraries' style elements carry the page's nonce.
+fn policy(nonce: &str) -> String {
+    format!(
+        "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; \
+        img-src 'self' data:; font-src 'self'; connect-src 'self'; worker-src 'self'; \
+        base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    )
+}
 
 /// The file at this path, or else the page, whose own router takes over.
 pub async fn file(method: Method, uri: Uri, request: HeaderMap) -> Result<Response> {
@@ -28,20 +36,25 @@ pub async fn file(method: Method, uri: Uri, request: HeaderMap) -> Result<Respon
         .filter(|_| !is_api && matches!(method, Method::GET | Method::HEAD))
         .ok_or_else(|| Error::NotFound(format!("there is no route {method} /{path}")))?;
 
+    let (kind, nonce) = (file.metadata.mimetype(), random_hex::<16>());
+    let headers = [
+        (header::CONTENT_TYPE, kind),
+        (header::CONTENT_SECURITY_POLICY, &policy(&nonce)),
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ];
+    if kind == "text/html" {
+        let page = String::from_utf8_lossy(&file.data).replace(NONCE_MARK, &nonce);
+        return Ok((headers, page).into_response());
+    }
     let tag = format!("\"{}\"", hex::encode(&file.metadata.sha256_hash()[..12]));
     let is_cached = request
         .get(header::IF_NONE_MATCH)
         .is_some_and(|t| t == &tag);
-    let headers = [
-        (header::CONTENT_TYPE, file.metadata.mimetype()),
-        (header::CONTENT_SECURITY_POLICY, POLICY),
-        (header::REFERRER_POLICY, "no-referrer"),
-        (header::CACHE_CONTROL, "no-cache"),
-        (header::ETAG, &tag),
-    ];
+    let tag = [(header::ETAG, tag)];
     Ok(if is_cached {
-        (StatusCode::NOT_MODIFIED, headers).into_response()
+        (StatusCode::NOT_MODIFIED, headers, tag).into_response()
     } else {
-        (headers, file.data.clone()).into_response()
+        (headers, tag, file.data.clone()).into_response()
     })
 }

@@ -13,6 +13,7 @@ import { tags } from "@lezer/highlight";
 import { useEffect, useEffectEvent, useImperativeHandle, useRef, type Ref } from "react";
 
 import type { Schemas } from "@/api/client";
+import { nonce } from "@/app/nonce";
 
 import classes from "./components.module.css";
 
@@ -81,6 +82,7 @@ export function SqlEditor({ ref, label, initial, problems, onChange }: Props) {
         syntaxHighlighting(colours),
         placeholder(label),
         EditorView.lineWrapping,
+        EditorView.cspNonce.of(nonce),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of(
           ({ docChanged, state }) => docChanged && changed(state.doc.toString()),

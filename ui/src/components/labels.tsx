@@ -80,13 +80,15 @@ export function Standing({ profile }: { profile: Schemas["Profile"] }) {
 }
 
 /** The first of many short names. */
-export function Names({ names }: { names: string[] }) {
+export function Names({ names, most = 12 }: { names: string[]; most?: number }) {
   return (
     <span className={classes.tags}>
-      {names.slice(0, 12).map((name) => (
+      {names.slice(0, most).map((name) => (
         <Tag key={name}>{name}</Tag>
       ))}
-      {names.length > 12 && <Tag title={names.slice(12).join(", ")}>+{names.length - 12}</Tag>}
+      {names.length > most && (
+        <Tag title={names.slice(most).join(", ")}>+{names.length - most}</Tag>
+      )}
     </span>
   );
 }
@@ -136,10 +138,10 @@ export function JobLink({ job }: { job: Schemas["JobName"] }) {
     <Link
       to="/jobs/$project/$name"
       params={{ project: job.project, name: job.name }}
-      className="link"
-      title={job.project}
+      className="link path"
+      title={`${job.project}: ${job.name}`}
     >
-      {job.name}
+      <bdi>{job.name}</bdi>
     </Link>
   );
 }
@@ -149,7 +151,7 @@ export function JobLinks({ jobs }: { jobs: Schemas["JobName"][] }) {
   return (
     <>
       {jobs.slice(0, 3).map((job) => (
-        <div key={`${job.project}/${job.name}`} style={{ lineHeight: "24px" }}>
+        <div key={`${job.project}/${job.name}`} className="line">
           <JobLink job={job} />
         </div>
       ))}
@@ -157,6 +159,8 @@ export function JobLinks({ jobs }: { jobs: Schemas["JobName"][] }) {
     </>
   );
 }
+
+export const fileName = (path: string): string => path.slice(path.lastIndexOf("/") + 1) || path;
 
 export function placeText({ file, line, end_line }: Schemas["Place"]): string {
   return `${file}:${line}${end_line > line ? `–${end_line}` : ""}`;
@@ -167,10 +171,13 @@ export function PlaceLink({
   job,
   place,
   revision,
+  isBrief,
 }: {
   job: Schemas["JobName"];
   place: Schemas["Place"];
   revision?: number;
+  /** Leaves out the folders. */
+  isBrief?: boolean;
 }) {
   const search = { file: place.file, line: place.line, end: place.end_line, revision };
   return (
@@ -178,9 +185,10 @@ export function PlaceLink({
       to="/jobs/$project/$name"
       params={{ project: job.project, name: job.name }}
       search={search}
-      className="link mono"
+      className="link mono path"
+      title={placeText(place)}
     >
-      {placeText(place)}
+      <bdi>{placeText(isBrief ? { ...place, file: fileName(place.file) } : place)}</bdi>
     </Link>
   );
 }

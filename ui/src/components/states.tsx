@@ -53,7 +53,14 @@ export function Failure({ error, retry }: { error: unknown; retry?: () => void }
     return <Empty icon={Lock} title={t("error.forbidden")} hint={t("error.askAdmin")} />;
   }
   if (error instanceof ApiError && error.status === 404) {
-    return <Empty title={t("error.notFound")} hint={<Sentence text={error.message} />} />;
+    const hint = (
+      <>
+        <Sentence text={error.message} />
+        <br />
+        {t("error.gone")}
+      </>
+    );
+    return <Empty title={t("error.notFound")} hint={hint} />;
   }
   return (
     <div role="alert">

@@ -43,6 +43,7 @@ export const en = {
     forbidden: "Your role does not allow this",
     askAdmin: "An administrator can change your role.",
     notFound: "Not found",
+    gone: "It may have been renamed or removed. Search for it, or go back.",
     noPage: "There is no page at this address. Search for what you need, or start from Home.",
   },
   field: {
@@ -148,6 +149,7 @@ export const zh: Translation<typeof en> = {
     forbidden: "你的角色没有这项权限",
     askAdmin: "管理员可以更改你的角色。",
     notFound: "未找到",
+    gone: "它可能已被重命名或删除。请搜索它，或返回上一页。",
     noPage: "这个地址没有页面。请搜索你要找的内容，或从首页开始。",
   },
   field: {

@@ -12,6 +12,7 @@ import { DestroyButton, Dialog } from "@/components/dialogs";
 import { Form, items, lines, NameInput } from "@/components/Form";
 import { Tag, Time } from "@/components/labels";
 import { DataTable, Section } from "@/components/Page";
+import { Sentence } from "@/components/Sentence";
 import { Empty, Loaded, Refusal } from "@/components/states";
 
 import { SettingsFrame } from "./SettingsFrame";
@@ -148,7 +149,7 @@ function LastSync({ source: { last_sync: sync } }: { source: Source }) {
       </Tag>{" "}
       <Time value={sync.ended_at} />
       <Text size="xs" c="dimmed" maw={360}>
-        {sync.error ?? t("source.counts", { ...sync })}
+        {sync.error ? <Sentence text={sync.error} /> : t("source.counts", { ...sync })}
       </Text>
       {sync.unreadable.length > 0 && (
         <Text size="xs" c="var(--warn)" maw={360} lineClamp={3}>

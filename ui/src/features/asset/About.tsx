@@ -253,7 +253,7 @@ function Storage({ asset }: { asset: Asset }) {
         [t("knownFrom"), t(origin ? `origin.${origin}` : "origin.none")],
         [
           t("definedIn"),
-          place && (definer ? <PlaceLink job={definer} place={place} /> : placeText(place)),
+          place && (definer ? <PlaceLink job={definer} place={place} isBrief /> : placeText(place)),
         ],
         [
           t("writtenBy"),

@@ -1,4 +1,4 @@
-import { Stack, Text } from "@mantine/core";
+import { Group, Stack, Text } from "@mantine/core";
 import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "@/api/client";
@@ -34,12 +34,12 @@ function Jobs({ title, jobs }: { title: string; jobs: Schemas["JobName"][] }) {
     <Section title={title}>
       <Stack gap={6}>
         {shown.map((job) => (
-          <div key={`${job.project}/${job.name}`}>
-            <JobLink job={job} />{" "}
-            <Text span c="dimmed" size="xs">
+          <Group key={`${job.project}/${job.name}`} gap={6} wrap="nowrap" align="baseline">
+            <JobLink job={job} />
+            <Text span c="dimmed" size="xs" flex="none">
               {job.project}
             </Text>
-          </div>
+          </Group>
         ))}
         {!jobs.length && <Text c="dimmed">{t("noJobs")}</Text>}
         {more}

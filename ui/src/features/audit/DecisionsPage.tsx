@@ -69,7 +69,7 @@ export function DecisionsPage() {
           rows={(page) => page.decisions}
           fields={[
             { title: t("time"), cell: ({ time }) => <Time value={time} />, width: 190 },
-            { title: t("user"), cell: who },
+            { title: t("user"), cell: who, width: 150 },
             {
               title: t("action"),
               cell: ({ action }) => <Tag>{action === "sign_in" ? t("signIn") : action}</Tag>,

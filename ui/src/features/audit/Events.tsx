@@ -38,7 +38,15 @@ export function Events({ title, filters, opened, onOpen }: Props) {
           { title: t("time"), cell: (event) => <Time value={event.time} />, width: 190 },
           { title: t("actor"), cell: (event) => event.actor },
           { title: t("action"), cell: (event) => <ActionTag action={event.action} /> },
-          { title: t("subject"), cell: (event) => <span className="mono">{event.subject}</span> },
+          {
+            title: t("subject"),
+            cell: ({ subject }) => (
+              <span className="mono path" title={subject}>
+                <bdi>{subject}</bdi>
+              </span>
+            ),
+            width: "42%",
+          },
           { title: t("revision"), cell: (event) => event.revision, width: 80 },
           {
             title: t("common:field.actions"),

@@ -1,4 +1,4 @@
-import { Alert, Button, Checkbox, Group, Input, NativeSelect, Text } from "@mantine/core";
+import { Alert, Button, Checkbox, Group, NativeSelect, Text } from "@mantine/core";
 import { useSearch } from "@tanstack/react-router";
 import { Upload } from "lucide-react";
 import { useRef, useState } from "react";
@@ -8,6 +8,7 @@ import { api, body, type Schemas } from "@/api/client";
 import { useCan } from "@/api/permissions";
 import { Dialog } from "@/components/dialogs";
 import { DownloadButton } from "@/components/DownloadButton";
+import { FileInput } from "@/components/FileInput";
 import { Form } from "@/components/Form";
 
 /** Descriptions, owners and tags go out to a spreadsheet, and come back edited. */
@@ -69,14 +70,7 @@ function ImportDialog({ onClose }: { onClose: () => void }) {
       {!result ? (
         <Form label={t("import")} submit={send} onCancel={onClose}>
           <Text size="sm">{t("importHint")}</Text>
-          <Input
-            ref={input}
-            type="file"
-            accept=".csv,text/csv"
-            variant="unstyled"
-            aria-label={t("file")}
-            required
-          />
+          <FileInput ref={input} accept=".csv,text/csv" />
           <NativeSelect
             name="encoding"
             label={t("encoding")}

@@ -7,7 +7,7 @@ import { useTranslation } from "react-i18next";
 import { api, body, type Schemas } from "@/api/client";
 import { type QueryOf } from "@/api/queries";
 import { WithFacets } from "@/components/FacetList";
-import { assetTarget } from "@/components/labels";
+import { assetTarget, Tag } from "@/components/labels";
 import { Page, Section } from "@/components/Page";
 import { Empty, Loaded, LoadMore } from "@/components/states";
 import { UrlInput } from "@/components/UrlInput";
@@ -18,6 +18,7 @@ import classes from "./catalog.module.css";
 import { Facets } from "./Facets";
 
 const PAGE = 30;
+const COLUMNS_SHOWN = 5;
 /** The server skips no more hits than this. */
 const MAX_OFFSET = 10_000;
 
@@ -100,7 +101,7 @@ function Assets({ assets }: { assets: Schemas["SearchHit"][] }) {
           </Link>
           {asset.columns.length > 0 && (
             <div className={classes.columns}>
-              {asset.columns.map((column) => (
+              {asset.columns.slice(0, COLUMNS_SHOWN).map((column) => (
                 <Link
                   key={column.name}
                   to="/assets/$name/lineage"
@@ -110,6 +111,9 @@ function Assets({ assets }: { assets: Schemas["SearchHit"][] }) {
                   <ColumnLine column={column} />
                 </Link>
               ))}
+              {asset.columns.length > COLUMNS_SHOWN && (
+                <Tag>+{asset.columns.length - COLUMNS_SHOWN}</Tag>
+              )}
             </div>
           )}
         </div>

@@ -7,6 +7,7 @@ import { useTranslation } from "react-i18next";
 import { api, body } from "@/api/client";
 import { Tag } from "@/components/labels";
 import { Section } from "@/components/Page";
+import { Sentence } from "@/components/Sentence";
 import { Loaded } from "@/components/states";
 
 import classes from "./home.module.css";
@@ -40,7 +41,7 @@ export function Incidents() {
                 <b>{table}</b>
                 <small>{date}</small>
                 <small className="option" style={{ flex: 1 }}>
-                  {failures[0]?.message}
+                  <Sentence text={failures[0]?.message} />
                 </small>
                 <Group gap={6} wrap="nowrap">
                   {at_risk_count > 0 && (

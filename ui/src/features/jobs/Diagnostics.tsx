@@ -28,7 +28,12 @@ export function Diagnostics({ job, revision }: Props) {
   const remarks = (all: (Schemas["Diagnostic"] | Schemas["LintFinding"])[]) =>
     all.map((remark, index) => (
       <Remark key={index} remark={remark}>
-        <PlaceLink job={job} place={remark.place} revision={revision} />
+        <PlaceLink
+          job={job}
+          place={remark.place}
+          revision={revision}
+          isBrief={remark.place.file === job.name}
+        />
       </Remark>
     ));
   return (

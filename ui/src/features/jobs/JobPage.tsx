@@ -7,7 +7,7 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "@/api/client";
 import { jobQuery } from "@/api/queries";
 import { DetailHeader, TabCount } from "@/components/DetailHeader";
-import { DatasetLink, PlaceLink, Tag } from "@/components/labels";
+import { DatasetLink, fileName, PlaceLink, Tag } from "@/components/labels";
 import { PageBody, Section } from "@/components/Page";
 import { Script } from "@/components/Sql";
 import { Loaded } from "@/components/states";
@@ -50,16 +50,21 @@ export function JobPage() {
 function Header({ job }: { job: Job }) {
   const { t } = useTranslation("jobs");
   const { revision } = useSearch({ from });
+  const title = fileName(job.name);
+  const folder = job.name.slice(0, -title.length - 1);
   const activeOptions = { explicitUndefined: true };
   return (
     <DetailHeader
       icon={<Workflow size={20} />}
-      title={job.name}
+      title={title}
       fullName={job.name}
       parent={
-        <Link to="/jobs" search={{ project: job.project }} className="link">
-          {job.project}
-        </Link>
+        <>
+          <Link to="/jobs" search={{ project: job.project }} className="link">
+            {job.project}
+          </Link>
+          {folder && ` / ${folder}`}
+        </>
       }
       badges={
         <>
@@ -115,7 +120,7 @@ function Source({ job }: { job: Job }) {
     />
   );
   return (
-    <Section title={file.name} actions={picker} flush>
+    <Section title={fileName(file.name)} actions={picker} flush>
       <Script
         name={file.name}
         text={file.text}
@@ -137,10 +142,10 @@ function Steps({ job }: { job: Job }) {
         <Section title={t("statements")} flush>
           {steps.map((step, index) => (
             <div key={index} className={classes.item}>
-              <Group gap={8} mb={4}>
+              <Group gap={8} mb={4} wrap="nowrap">
                 <Tag color="var(--accent)">{t(`statement.${step.kind}`)}</Tag>
                 {!step.complete && <StatusTag status="partial" />}
-                <PlaceLink job={job} place={step.place} revision={revision} />
+                <PlaceLink job={job} place={step.place} revision={revision} isBrief />
               </Group>
               <Names label={t("writes")} names={step.writes} />
               <Names label={t("reads")} names={step.reads} />

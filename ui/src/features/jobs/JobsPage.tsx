@@ -31,7 +31,7 @@ export function JobsPage() {
           query={query}
           rows={(page) => page.jobs}
           fields={[
-            { title: t("common:field.name"), cell: (job) => <JobLink job={job} /> },
+            { title: t("common:field.name"), cell: (job) => <JobLink job={job} />, width: "65%" },
             { title: t("project"), cell: (job) => job.project },
             { title: t("version"), cell: (job) => job.version, width: 100 },
             {

@@ -37,9 +37,7 @@ export function Remark({ remark, children }: Props) {
           <Tag color={COLORS[remark.severity]}>{t(`severity.${remark.severity}`)}</Tag>
         )}
         <Text fw={600}>
-          {isFinding
-            ? t(`review:rule.${remark.rule}`, { defaultValue: remark.rule })
-            : t(`cause.${remark.cause}`)}
+          {isFinding ? t(`review:rule.${remark.rule}`) : t(`cause.${remark.cause}`)}
         </Text>
         {children}
       </Group>

@@ -1,5 +1,6 @@
 import { ActionIcon, Menu, Tooltip } from "@mantine/core";
 import { Download } from "lucide-react";
+import { use } from "react";
 import { createPortal } from "react-dom";
 import { useTranslation } from "react-i18next";
 
@@ -7,6 +8,7 @@ import { download, toCsv } from "@/components/download";
 
 import type { Graph } from "./graph";
 import { impactOf } from "./impact";
+import { BadgesContext } from "./overlays";
 import { toPng, toSvg } from "./picture";
 import type { Drawing } from "./useDrawing";
 
@@ -74,9 +76,10 @@ export function ExportMenu({
   drawing?: Drawing;
 }) {
   const { t } = useTranslation("lineage");
+  const badges = use(BadgesContext);
   if (!slot || !drawing) return null;
   const svg = (): string =>
-    toSvg(drawing, (group) => t(`more.${group.side}`, { count: group.members.length }));
+    toSvg(drawing, badges, (group) => t(`more.${group.side}`, { count: group.members.length }));
   const exports = [
     { label: t("exports.png"), ending: "png", make: () => toPng(svg(), drawing.bounds) },
     {

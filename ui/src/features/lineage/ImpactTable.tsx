@@ -69,12 +69,12 @@ export function ImpactTable({ graph, centre }: { graph: Graph; centre: string })
       <DataTable
         rows={rows}
         fields={[
-          { title: t("direction"), cell: ({ side }) => t(side), width: 120 },
+          { title: t("direction"), cell: ({ side }) => t(side), width: 100 },
           { title: t("distance"), cell: ({ distance }) => distance, width: 70 },
           {
             title: t("common:field.name"),
             cell: (row) => (row.node.hidden ? t("hidden") : name(row)),
-            width: "42%",
+            width: "34%",
           },
           {
             title: t("common:field.layer"),
@@ -89,7 +89,11 @@ export function ImpactTable({ graph, centre }: { graph: Graph; centre: string })
                 },
               ]
             : []),
-          { title: t("common:nav.jobs"), cell: ({ jobs }) => <JobLinks jobs={jobs} /> },
+          {
+            title: t("common:nav.jobs"),
+            cell: ({ jobs }) => <JobLinks jobs={jobs} />,
+            width: "24%",
+          },
         ]}
       />
       {!rows.length && <Empty title={t(all.length ? "noMatch" : "isolated")} />}

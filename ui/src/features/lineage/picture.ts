@@ -4,6 +4,7 @@ import { layerColor } from "@/api/assets";
 import type { Group } from "./folding";
 import { HEAD, known, leftOf, ROW, WIDTH } from "./layout/shape";
 import { LINK_COLORS, LINK_DASHES, toneOf } from "./Links";
+import type { Badge, Badges } from "./overlays";
 import { labelOf, type Box } from "./scene";
 import type { Drawing, Rect } from "./useDrawing";
 
@@ -66,7 +67,17 @@ function contents(box: Box, height: number, groupLabel: (group: Group) => string
   ];
 }
 
-export function toSvg(drawing: Drawing, groupLabel: (group: Group) => string): string {
+/** What the overlays say of a box, under it, in the colour of the first. */
+function caption(badges: Badge[], height: number): Element[] {
+  const text = badges.map(({ label }) => label).join(", ");
+  return badges[0] ? [line(text, height + 12, 10, badges[0].color, 600)] : [];
+}
+
+export function toSvg(
+  drawing: Drawing,
+  badges: Badges,
+  groupLabel: (group: Group) => string,
+): string {
   const { bounds } = drawing;
   const page = {
     x: bounds.x - MARGIN,
@@ -132,6 +143,7 @@ export function toSvg(drawing: Drawing, groupLabel: (group: Group) => string): s
       { transform: `translate(${leftOf(rank)} ${y})` },
       outline,
       ...contents(box, height, groupLabel),
+      ...caption(badges.get(box.id) ?? [], height),
     );
   });
   const attributes = {

@@ -37,7 +37,7 @@ export function AccessTab() {
     <PageBody>
       {can("inspect") ? (
         <Section title={t("whoCan")} hint={t("whoCanHint")} actions={choice} flush>
-          <Copies asset={asset} />
+          <Copies asset={asset} isColumn={!!column} />
         </Section>
       ) : (
         <Section title={t("yourAccess")} actions={choice}>
@@ -51,23 +51,25 @@ export function AccessTab() {
   );
 }
 
-function Copies({ asset }: { asset: string }) {
-  const { t } = useTranslation(["policies", "tags"]);
+function Copies({ asset, isColumn }: { asset: string; isColumn: boolean }) {
+  const { t } = useTranslation(["policies", "tags", "lineage"]);
   const query = useQuery({
     queryKey: ["readers", asset],
     queryFn: () => body(api.GET("/api/v1/access/readers", { params: { query: { asset } } })),
   });
   const [places, more] = useShown(query.data?.places ?? [], 8);
   const place = ({ asset, depth, form }: Schemas["PlaceReaders"]) => (
-    <Stack gap={4} align="start">
+    <Group gap="4px 8px">
       <DatasetLink name={asset} />
+      {depth > 0 && !isColumn && <Tag>{t("lineage:downstream")}</Tag>}
       {depth > 0 &&
+        isColumn &&
         (form === "raw" ? (
           <Tag color="var(--warn)">{t("rawCopy")}</Tag>
         ) : (
           <Tag color="var(--good)">{t(`tags:form.${form}`)}</Tag>
         ))}
-    </Stack>
+    </Group>
   );
   const readers = ({ readers, is_governed }: Schemas["PlaceReaders"]) =>
     readers.length ? (
@@ -80,7 +82,7 @@ function Copies({ asset }: { asset: string }) {
             <Text w={170} span>
               <PolicyLink policy={reader.policy} />
             </Text>
-            <Sees {...reader} />
+            {(isColumn || reader.mask || reader.row_filter) && <Sees {...reader} />}
           </Group>
         ))}
       </Stack>
@@ -96,7 +98,7 @@ function Copies({ asset }: { asset: string }) {
           <DataTable
             rows={places}
             fields={[
-              { title: t("tags:place"), cell: place, width: "34%" },
+              { title: t("tags:place"), cell: place, width: "44%" },
               { title: t("readersAndPolicies"), cell: readers },
             ]}
           />

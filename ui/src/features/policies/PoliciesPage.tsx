@@ -15,6 +15,7 @@ import { Empty } from "@/components/states";
 
 import { PoliciesFrame, useMaskName } from "./parts";
 import { servicesQuery } from "./queries";
+import { RangerImport } from "./RangerImport";
 import { kindOf, LISTS, type Item, type List, type Policy } from "./shape";
 
 const from = "/policies";
@@ -33,7 +34,14 @@ export function PoliciesPage() {
   return (
     <PoliciesFrame
       description={t("hint")}
-      actions={can("administer") && <AddButton label={t("newPolicy")} onClick={create} />}
+      actions={
+        can("administer") && (
+          <Group gap="xs">
+            <RangerImport />
+            <AddButton label={t("newPolicy")} onClick={create} />
+          </Group>
+        )
+      }
     >
       <Group gap="xs">
         <FilterInput

@@ -45,7 +45,11 @@ export function Preview({ policy }: { policy: Policy }) {
               <DataTable<Schemas["JobLoss"]>
                 rows={jobs}
                 fields={[
-                  { title: t("common:field.job"), cell: ({ job }) => <JobLink job={job} /> },
+                  {
+                    title: t("common:field.job"),
+                    cell: ({ job }) => <JobLink job={job} />,
+                    width: "40%",
+                  },
                   { title: t("runsAs"), cell: ({ user }) => user ?? t("unknownUser") },
                   { title: t("asset"), cell: ({ asset }) => <DatasetLink name={asset} /> },
                   ...lost,

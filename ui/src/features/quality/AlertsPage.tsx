@@ -8,6 +8,7 @@ import { useCan } from "@/api/permissions";
 import { Tag, Time } from "@/components/labels";
 import { Section } from "@/components/Page";
 import { PagedTable, usePages } from "@/components/paging";
+import { useSentence } from "@/components/Sentence";
 import { Empty } from "@/components/states";
 
 import { severityColor } from "./parts";
@@ -20,6 +21,7 @@ const DELIVERY_COLORS = { waiting: "var(--warn)", sent: "var(--good)", given_up:
 export function AlertsPage() {
   const { t } = useTranslation("quality");
   const can = useCan();
+  const say = useSentence();
   const query = usePages<Schemas["AlertList"]>(["alerts"], (before) =>
     body(api.GET("/api/v1/quality/alerts", { params: { query: { before, limit: 30 } } })),
   );
@@ -32,13 +34,13 @@ export function AlertsPage() {
     <>
       {incident ? (
         <Link to="/quality/incidents/$id" params={{ id: String(incident) }} className="link">
-          {title}
+          {say(title)}
         </Link>
       ) : (
-        title
+        say(title)
       )}
-      <Text size="xs" c="dimmed" lineClamp={4} title={text} style={{ whiteSpace: "pre-line" }}>
-        {text}
+      <Text size="xs" c="dimmed" lineClamp={4} title={say(text)} style={{ whiteSpace: "pre-line" }}>
+        {say(text)}
       </Text>
     </>
   );
@@ -51,7 +53,7 @@ export function AlertsPage() {
             {webhook} <Tag color={DELIVERY_COLORS[state]}>{t(`alert.${state}`)}</Tag>
             {error && state !== "sent" && (
               <Text size="xs" c="dimmed">
-                {t("alert.attempt", { attempts, error })}
+                {t("alert.attempt", { attempts, error: say(error) })}
               </Text>
             )}
           </div>

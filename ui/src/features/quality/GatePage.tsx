@@ -122,7 +122,7 @@ function Answer({ query }: { query: QueryOf<"/api/v1/gate"> }) {
                   {
                     title: t("table"),
                     cell: ({ asset }) => asset && <DatasetLink name={asset} />,
-                    width: "26%",
+                    width: "32%",
                   },
                   { title: t("finding"), cell: ({ message }) => <Sentence text={message} /> },
                 ]}

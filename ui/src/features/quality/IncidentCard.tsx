@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "@/api/client";
 import { Owners, Tag, Time } from "@/components/labels";
+import { Sentence } from "@/components/Sentence";
 
 import { severityColor } from "./parts";
 import classes from "./quality.module.css";
@@ -55,7 +56,11 @@ export function IncidentCard({ incident }: Props) {
           <IncidentTags incident={incident} />
         </Group>
         <Text size="sm" mt={2} lineClamp={2}>
-          {failures[0] && `${failures[0].rule}: ${failures[0].message}`}
+          {failures[0] && (
+            <>
+              {failures[0].rule}: <Sentence text={failures[0].message} />
+            </>
+          )}
         </Text>
         <Group gap={8} mt={4} fz="xs">
           <Time value={incident.opened_at} />

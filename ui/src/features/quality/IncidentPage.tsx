@@ -12,6 +12,7 @@ import { DestroyButton } from "@/components/dialogs";
 import { Facts } from "@/components/Facts";
 import { DatasetLink, Names, Owners, Tag, Time } from "@/components/labels";
 import { DataTable, PageBody, Section } from "@/components/Page";
+import { Sentence } from "@/components/Sentence";
 import { Loaded, NoSuchPage } from "@/components/states";
 import { useShown } from "@/components/useShown";
 
@@ -70,7 +71,7 @@ function Details({ incident }: Props) {
           </Link>
         }
         badges={<IncidentTags incident={incident} />}
-        description={failures[0]?.message}
+        description={<Sentence text={failures[0]?.message} />}
         actions={
           isOpen &&
           can("edit") && (
@@ -148,7 +149,7 @@ function Failures({ incident }: Props) {
               <>
                 <RuleLink name={rule} result={result} />
                 <Text size="xs" c="dimmed">
-                  {message}
+                  <Sentence text={message} />
                 </Text>
               </>
             ),

@@ -10,6 +10,7 @@ import { download, toCsv } from "@/components/download";
 import { groupBy } from "@/components/groupBy";
 import { JobLink, Names, Tag } from "@/components/labels";
 import { Section } from "@/components/Page";
+import { Sentence } from "@/components/Sentence";
 import { Loaded } from "@/components/states";
 import { useShown } from "@/components/useShown";
 
@@ -65,10 +66,12 @@ export function RerunPlan({ fault }: { fault: Fault }) {
               <details key={kind} className={classes.warning}>
                 <summary>
                   <TriangleAlert size={14} /> <b>{t(`warning.${kind}`)}</b>{" "}
-                  <Names names={[...new Set(all.map(({ table }) => table))]} />
+                  <Names most={4} names={[...new Set(all.map(({ table }) => table))]} />
                 </summary>
                 {all.map(({ message }, index) => (
-                  <p key={index}>{message}</p>
+                  <p key={index}>
+                    <Sentence text={message} />
+                  </p>
                 ))}
               </details>
             ))}

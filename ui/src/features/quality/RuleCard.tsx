@@ -3,6 +3,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "@/api/client";
+import { useSentence } from "@/components/Sentence";
 import { Loaded } from "@/components/states";
 
 import { HistoryChart } from "./HistoryChart";
@@ -16,6 +17,7 @@ export function RuleCard({ stored }: { stored: Schemas["StoredRule"] }) {
   const { t } = useTranslation("quality");
   const { name, rule, latest } = stored;
   const navigate = useNavigate();
+  const say = useSentence();
   const open = (result: number) =>
     void navigate({ to: "/quality/rules/$name", params: { name }, search: { result } });
   return (
@@ -25,7 +27,7 @@ export function RuleCard({ stored }: { stored: Schemas["StoredRule"] }) {
         <StatusTag status={statusOf(stored)} />
       </Group>
       <Text size="xs" c="dimmed" truncate mb="sm">
-        {[t(`type.${rule.check.type}`), columnsOf(rule).join(", "), latest?.message]
+        {[t(`type.${rule.check.type}`), columnsOf(rule).join(", "), latest && say(latest.message)]
           .filter(Boolean)
           .join(" · ")}
       </Text>

@@ -14,6 +14,7 @@ import { Facts } from "@/components/Facts";
 import { Names, Owners, Time } from "@/components/labels";
 import { PageBody, Section } from "@/components/Page";
 import { PagedTable } from "@/components/paging";
+import { Sentence } from "@/components/Sentence";
 import { Expression } from "@/components/Sql";
 import { Loaded } from "@/components/states";
 
@@ -123,7 +124,7 @@ function Details({ stored }: Props) {
                       width: 130,
                     },
                     { title: t("result"), cell: ({ status }) => <StatusTag status={status} /> },
-                    { title: t("finding"), cell: ({ message }) => message },
+                    { title: t("finding"), cell: ({ message }) => <Sentence text={message} /> },
                     { title: t("time"), cell: ({ time }) => <Time value={time} />, width: 190 },
                   ]}
                   empty={null}
@@ -172,7 +173,7 @@ function Outcome({ result }: { result: Result }) {
   return (
     <Section
       title={t("resultFor", { date: result.date })}
-      hint={result.message}
+      hint={<Sentence text={result.message} />}
       actions={<StatusTag status={result.status} />}
     >
       <Stack gap="sm">

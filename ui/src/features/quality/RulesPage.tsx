@@ -9,6 +9,7 @@ import { HEALTH } from "@/components/health";
 import { DatasetLink, Tag } from "@/components/labels";
 import { matches } from "@/components/matches";
 import { DataTable, Section, type Field } from "@/components/Page";
+import { Sentence } from "@/components/Sentence";
 import { Empty, Loaded, LoadMore } from "@/components/states";
 import { useShown } from "@/components/useShown";
 
@@ -81,7 +82,7 @@ export function RulesPage() {
       title: t("latest"),
       cell: ({ latest }) => (
         <>
-          {latest?.message}
+          <Sentence text={latest?.message} />
           {remark(latest?.date)}
         </>
       ),

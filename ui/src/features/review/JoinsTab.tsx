@@ -17,7 +17,7 @@ import classes from "@/features/lineage/lineage.module.css";
 import { SceneCanvas } from "@/features/lineage/SceneCanvas";
 import { ActionsContext, type Actions } from "@/features/lineage/useView";
 
-import { joinScene } from "./joinScene";
+import { joinScene, mostJoined } from "./joinScene";
 
 const from = "/assets/$name/joins";
 
@@ -54,7 +54,8 @@ function Diagram({ diagram }: { diagram: Schemas["JoinDiagram"] }) {
   const { t } = useTranslation(["review", "lineage", "jobs", "common"]);
   const { depth = 1 } = useSearch({ from });
   const navigate = useNavigate({ from });
-  const scene = useMemo(() => joinScene(diagram), [diagram]);
+  const scene = useMemo(() => joinScene(mostJoined(diagram)), [diagram]);
+  const leftOut = diagram.tables.length - scene.boxes.length;
   const actions = useMemo(
     (): Actions => ({
       change() {},
@@ -68,7 +69,8 @@ function Diagram({ diagram }: { diagram: Schemas["JoinDiagram"] }) {
       <div className={classes.paneHead}>
         <h2>{t("joins")}</h2>
         <Text size="xs" c="dimmed" truncate>
-          {t(diagram.truncated ? "joinsCut" : "noJoinsHint")}
+          {leftOut ? t("joinsDrawn", { count: leftOut }) : t("noJoinsHint")}{" "}
+          {diagram.truncated && t("joinsCut")}
         </Text>
         <Group ml="auto" flex="none">
           <SegmentedControl

@@ -9,6 +9,7 @@ import { DatasetLink, LayerTag, Names, Owners, Tag } from "@/components/labels";
 import { Section } from "@/components/Page";
 import { PagedTable, usePages } from "@/components/paging";
 import { PeriodSelect } from "@/components/PeriodSelect";
+import { Sentence } from "@/components/Sentence";
 import { Empty } from "@/components/states";
 import { JobsFrame } from "@/features/jobs/JobsFrame";
 
@@ -60,7 +61,9 @@ export function UnusedPage() {
           p="sm"
         >
           {blindSpots.map((spot) => (
-            <div key={spot}>{spot}</div>
+            <div key={spot}>
+              <Sentence text={spot} />
+            </div>
           ))}
         </Alert>
       )}

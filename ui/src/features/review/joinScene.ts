@@ -2,6 +2,33 @@ import type { Schemas } from "@/api/client";
 import { groupBy } from "@/components/groupBy";
 import type { DatasetBox, Link, Scene } from "@/features/lineage/scene";
 
+/** More than these make a tangle. */
+const MOST_DRAWN = 8;
+
+/** The table and those that most statements join, each to one that is there already. */
+export function mostJoined({ tables, joins, ...diagram }: Schemas["JoinDiagram"]) {
+  const kept = new Set([tables[0]?.name]);
+  const byUse = joins.toSorted((a, b) => b.statements - a.statements);
+  while (kept.size <= MOST_DRAWN) {
+    const next = byUse.find(({ left, right }) => kept.has(left) !== kept.has(right));
+    if (!next) break;
+    kept.add(next.left).add(next.right);
+  }
+  const drawn = joins.filter(({ left, right }) => kept.has(left) && kept.has(right));
+  const keysOf = (name: string) =>
+    drawn.flatMap((join) => [
+      ...(join.left === name ? join.left_columns : []),
+      ...(join.right === name ? join.right_columns : []),
+    ]);
+  return {
+    ...diagram,
+    joins: drawn,
+    tables: tables
+      .filter(({ name }) => kept.has(name))
+      .map((table) => ({ ...table, keys: [...new Set(keysOf(table.name))].sort() })),
+  };
+}
+
 /** The table in the middle, and those joined to it on either side in turn, key to key. */
 export function joinScene({ tables, joins }: Schemas["JoinDiagram"]): Scene {
   const centre = tables[0]?.name ?? "";

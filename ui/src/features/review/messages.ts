@@ -1,3 +1,4 @@
+import type { Schemas } from "@/api/client";
 import type { Translation } from "@/i18n/translation";
 
 export const en = {
@@ -26,6 +27,7 @@ export const en = {
     "needless-dependency": "Needless dependency",
     "layer-direction": "Reads a later layer",
     "layer-skipped": "Skips the layers",
+    "conflicting-ddl": "Defined twice, differently",
     "table-name": "Name off the convention",
     "no-comment": "No comment",
     "no-owner": "No owner",
@@ -35,7 +37,7 @@ export const en = {
     "wide-star": "SELECT * of a wide table",
     "sort-without-limit": "ORDER BY with no LIMIT",
     "join-without-condition": "Join with no condition",
-  },
+  } satisfies Record<Schemas["LintRuleName"], string>,
   clean: "Nothing to mend",
   cleanHint: "Lint finds nothing here. Findings appear as jobs arrive.",
   unused: "Unused",
@@ -51,7 +53,9 @@ export const en = {
   noJoins: "No job joins this table to another",
   noJoinsHint: "The diagram is drawn from the equalities in the jobs' joins.",
   on: "Joined on",
-  joinsCut: "Only the first 100 tables and 1,000 jobs are shown.",
+  joinsDrawn_one: "The most joined tables are drawn, and {{count}} more is listed.",
+  joinsDrawn_other: "The most joined tables are drawn, and {{count}} more are listed.",
+  joinsCut: "The list ends at 100 tables and 1,000 jobs.",
   late: "What holds it up",
   lateHint: "Runs upstream that failed or have not ended.",
   firstCause: "Start here",
@@ -84,6 +88,7 @@ export const zh: Translation<typeof en> & { remedy: Translation<typeof en.rule> 
     "needless-dependency": "多余的调度依赖",
     "layer-direction": "逆层读取",
     "layer-skipped": "跨层读取",
+    "conflicting-ddl": "建表语句互相冲突",
     "table-name": "表名不符合规范",
     "no-comment": "缺少表注释",
     "no-owner": "缺少负责人",
@@ -107,6 +112,7 @@ export const zh: Translation<typeof en> & { remedy: Translation<typeof en.rule> 
     "needless-dependency": "去掉它，改为依赖真正写入所需数据的作业。",
     "layer-direction": "改为读取同层或更早的层，或把这张表移到更靠后的层。",
     "layer-skipped": "先在中间层清洗原始数据，再读取中间层。",
+    "conflicting-ddl": "只保留一份定义，或在 catchment.toml 中跳过过时的文件。",
     "table-name": "重命名这张表，或在 [lint] 的 names 中声明命名规范。",
     "no-comment": "添加 COMMENT，说明一行代表什么。",
     "no-owner": "在表的页面设置负责人。",
@@ -131,7 +137,8 @@ export const zh: Translation<typeof en> & { remedy: Translation<typeof en.rule> 
   noJoins: "没有作业把这张表与其他表关联",
   noJoinsHint: "关系图根据作业中 JOIN 的等值条件推断。",
   on: "关联条件",
-  joinsCut: "只显示前 100 张表和 1,000 个作业。",
+  joinsDrawn_other: "图中是关联最多的表，另有 {{count}} 张见下方列表。",
+  joinsCut: "列表最多包含 100 张表和 1,000 个作业。",
   late: "是什么拖住了它",
   lateHint: "上游失败或尚未结束的运行。",
   firstCause: "从这里查起",

@@ -9,6 +9,7 @@ import { RowButton } from "@/components/buttons";
 import { DatasetLink, Tag } from "@/components/labels";
 import { Section } from "@/components/Page";
 import { PagedTable, usePages } from "@/components/paging";
+import { Sentence } from "@/components/Sentence";
 import { Empty, Refusal } from "@/components/states";
 
 import { TagsFrame } from "./TagsFrame";
@@ -73,7 +74,7 @@ export function Suggestions() {
               ),
             },
             { title: t("tag"), cell: ({ tag }) => <Tag color="var(--bad)">{tag}</Tag> },
-            { title: t("why"), cell: ({ reason }) => reason },
+            { title: t("why"), cell: ({ reason }) => <Sentence text={reason} /> },
             { title: t("common:field.actions"), cell: verdicts, width: 180 },
           ]}
           empty={

@@ -8,6 +8,7 @@ import { api, body, type Schemas } from "@/api/client";
 import { useCan } from "@/api/permissions";
 import { meQuery } from "@/api/queries";
 import { Tag } from "@/components/labels";
+import { Sentence } from "@/components/Sentence";
 import { Expression } from "@/components/Sql";
 import { UrlInput } from "@/components/UrlInput";
 import { useShown } from "@/components/useShown";
@@ -83,7 +84,12 @@ export function Access({
   const [items, more] = useShown(
     [
       ...denials.map(({ asset, through, reason }) =>
-        item(t("audit:denied"), "var(--bad)", [through, asset].filter(Boolean).join(" → "), reason),
+        item(
+          t("audit:denied"),
+          "var(--bad)",
+          [through, asset].filter(Boolean).join(" → "),
+          <Sentence text={reason} />,
+        ),
       ),
       ...masks.map(({ asset, kind, policy, expression }) =>
         item(

@@ -11,6 +11,7 @@ import { CopyBlock } from "@/components/Copy";
 import { Dialog } from "@/components/dialogs";
 import { usePageTitle } from "@/components/Page";
 import { Panes } from "@/components/Panes";
+import { useSentence } from "@/components/Sentence";
 import { SqlEditor, type Editor, type Problem } from "@/components/SqlEditor";
 import { Empty, Loaded } from "@/components/states";
 import { UrlInput } from "@/components/UrlInput";
@@ -49,13 +50,15 @@ export function WorkbenchPage() {
     gcTime: 0,
   });
   const analysis = isEmpty || query.error ? undefined : query.data;
+  const say = useSentence();
   const problems = useMemo(
     () =>
       remarksOf(analysis).map((remark): Problem => ({
         ...remark,
+        message: say(remark.message),
         severity: "severity" in remark ? remark.severity : "warning",
       })),
-    [analysis],
+    [analysis, say],
   );
   const reveal = (place: Problem["place"]): void => editor.current?.reveal(place);
 
