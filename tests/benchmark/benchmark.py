@@ -3,13 +3,16 @@
 import argparse
 import contextlib
 import re
+import shutil
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
+import audit
 import peer
 import timings
+import tour
 from timings import row
 
 from server import Server
@@ -84,6 +87,19 @@ def restart(server):
     row("then until the first write is done", f"{waited:.2f} s")
 
 
+def commands(server, sample, jobs):
+    """Those that need no server read the second warehouse."""
+    for label, arguments in {
+        "gate": [sample["job_name"]],
+        "quality rerun": [sample["table"], "--from", tour.DAY, "--until", tour.DAY],
+        "run": ["--job", sample["job_name"], "--", "true"],
+        "audit verify": [],
+        "lint": [jobs],
+        "review": ["--base", jobs, "--head", jobs],
+    }.items():
+        row(f"`{label}`", f"{server.command(*label.split(), *arguments):.2f} s")
+
+
 def backup(server):
     with tempfile.TemporaryDirectory() as folder:
         file, data = Path(folder, "backup"), Path(folder, "data")
@@ -100,20 +116,36 @@ def measure(server, folder, tables):
     samples = timings.sample(client)
     timings.reads(client, samples)
     timings.checks(client, samples)
-    timings.other_reads(client, samples)
     row("memory after the start and the reads", server.memory())
     if tables <= MOST_FOR_PEERS:
         beside_postgres(client, samples, folder)
     timings.writes(client, samples)
     timings.reads_during_a_load(server, samples, folder / "second")
+    tour.every_route(server, samples)
+    timings.restricted_reads(server, samples)
+    row("memory after all routes", server.memory())
+    commands(server, samples[0], folder / "second")
     backup(server)
+
+
+@contextlib.contextmanager
+def new_server(binary, data, store):
+    with peer.database("service") if store == "postgres" else contextlib.nullcontext() as url:
+        server = Server(binary, data, url)
+        server.start()
+        try:
+            yield server
+        finally:
+            server.kill()
+            shutil.rmtree(data)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary")
     parser.add_argument("generator")
-    parser.add_argument("--tables", type=int, nargs="+", default=[1000, 20_000, 200_000])
+    parser.add_argument("--tables", type=int, nargs="*", default=[1000, 20_000, 200_000])
+    parser.add_argument("--events", type=int, default=10_000_000)
     stores = ["sqlite", "postgres"]
     parser.add_argument("--stores", nargs="+", choices=stores, default=stores)
     options = parser.parse_args()
@@ -126,14 +158,13 @@ def main():
             second_warehouse(options.generator, folder / "second", tables)
             for store in options.stores:
                 heading(f"{tables:,} tables on {store}")
-                kept = peer.database("service") if store == "postgres" else contextlib.nullcontext()
-                with kept as url:
-                    server = Server(options.binary, folder / store, url)
-                    server.start()
-                    try:
-                        measure(server, folder, tables)
-                    finally:
-                        server.kill()
+                with new_server(options.binary, folder / store, store) as server:
+                    measure(server, folder, tables)
+    for store in options.stores if options.events else []:
+        heading(f"{options.events:,} audit events on {store}")
+        with tempfile.TemporaryDirectory() as folder:
+            with new_server(options.binary, Path(folder, store), store) as server:
+                audit.measure(server, options.events)
 
 
 if __name__ == "__main__":

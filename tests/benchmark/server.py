@@ -1,8 +1,8 @@
 """The server under test, and a lean client for it."""
 
-import http.client
 import json
 import os
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -16,22 +16,37 @@ class Refused(Exception):
 
 
 class Client:
+    """http.client takes longer to read a reply's head than the server takes for a check."""
+
     def __init__(self, address, token=None):
-        self.connection = http.client.HTTPConnection(address)
-        self.headers = {"Authorization": f"Bearer {token}"} if token else {}
-        self.used_at = time.monotonic()
+        self.address, self.used_at = address.split(":"), None
+        self.head = f"Host: {address}\r\n" + (f"Authorization: Bearer {token}\r\n" if token else "")
 
     def send(self, method, path, body=None):
         """The reply's bytes, not decoded, so that a timing is the server's."""
-        if time.monotonic() - self.used_at > 30:
-            self.connection.close()
-        self.connection.request(method, path, body and json.dumps(body).encode(), self.headers)
-        reply = self.connection.getresponse()
-        content = reply.read()
-        self.used_at = time.monotonic()
-        if reply.status != 200:
-            raise Refused(f"{method} {path}: {reply.status} {content[:300].decode()}")
+        if not self.used_at or time.monotonic() - self.used_at > 30:
+            self.socket = socket.create_connection(self.address)
+            self.replies = self.socket.makefile("rb")
+        sent = (
+            body if isinstance(body, bytes) else b"" if body is None else json.dumps(body).encode()
+        )
+        head = f"{method} {path} HTTP/1.1\r\n{self.head}Content-Length: {len(sent)}\r\n\r\n"
+        self.socket.sendall(head.encode() + sent)
+        status, length, is_open = int(self.replies.readline().split()[1]), None, True
+        while (line := self.replies.readline()) != b"\r\n":
+            if line.startswith(b"content-length:"):
+                length = int(line[15:])
+            is_open &= line != b"connection: close\r\n"
+        content = b"".join(self.chunks()) if length is None else self.replies.read(length)
+        self.used_at = is_open and time.monotonic()
+        if status != 200:
+            raise Refused(f"{method} {path}: {status} {content[:300].decode()}")
         return content
+
+    def chunks(self):
+        while size := int(self.replies.readline(), 16):
+            yield self.replies.read(size + 2)[:-2]
+        self.replies.readline()
 
     def get(self, path, **query):
         return json.loads(self.send("GET", f"/api/v1/{path}?{urlencode(query)}"))
@@ -69,8 +84,8 @@ class Server:
         self.process.kill()
         self.process.wait()
 
-    def client(self):
-        return Client(self.address, self.token)
+    def client(self, token=None):
+        return Client(self.address, token or self.token)
 
     def command(self, *arguments, output=subprocess.DEVNULL):
         """Runs a command against it, and returns the seconds that it took."""
@@ -78,7 +93,8 @@ class Server:
         done = subprocess.run(
             [self.binary, *arguments], env=self.environment, stdout=output, stderr=subprocess.PIPE
         )
-        assert done.returncode == 0, done.stderr.decode()
+        # 1 is a verdict, such as that lint has found something.
+        assert done.returncode in (0, 1), done.stderr.decode()
         return time.perf_counter() - began
 
     def memory(self):

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from server import Client, Refused, Server
+from server import Server
 
 LAYERS, TABLES_PER_LAYER, COLUMNS, REACHED = 10, 500, 40, 20
 ROOT = "dw.root.phone"
@@ -66,14 +66,6 @@ def stored_walk(file: Path) -> float:
     return timed("SQLite: a recursive query that stores it", lambda: database.executescript(walk))
 
 
-def import_file(client: Client, file: bytes) -> None:
-    client.connection.request("POST", "/api/v1/catalog.csv", file, client.headers)
-    reply = client.connection.getresponse()
-    content = reply.read()
-    if reply.status != 200:
-        raise Refused(content)
-
-
 def measure_tags(server: Server, folder: Path) -> None:
     client = server.client()
     client.send("PUT", "/api/v1/tags/PII", {"sensitive": True})
@@ -103,7 +95,7 @@ def measure_bulk(server: Server) -> None:
     cells = (row.split(b",") for row in rows[:100_000])
     edited = [b",".join([*row[:at], b"a description", *row[at + 1 :]]) for row in cells]
     file = b"\n".join([header, *edited])
-    timed(f"importing {len(edited):,} descriptions", lambda: import_file(client, file))
+    timed(f"importing {len(edited):,} descriptions", lambda: client.post("catalog.csv", file))
     events = client.get("audit", limit=1)["events"][0]["sequence"]
     timed(f"exporting {events:,} events", lambda: client.send("GET", "/api/v1/audit/export"))
     timed("`audit verify`", lambda: server.command("audit", "verify"))

@@ -2,20 +2,13 @@
 
 import json
 import random
-import re
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from urllib.parse import quote, urlencode
-
-import yaml
-
-from server import Refused
 
 SAMPLES = 300
 LARGE_WALK = 1000
-OPENAPI = Path(__file__).parents[2] / "openapi.yaml"
 
 
 def row(label, figure):
@@ -33,7 +26,7 @@ def p99(times):
 
 
 def spread(times):
-    return f"{statistics.median(times):.1f} ms, p99 {p99(times):.1f} ms"
+    return f"{statistics.median(times):.2f} ms, p99 {p99(times):.2f} ms"
 
 
 def table_names(client):
@@ -60,6 +53,7 @@ def sample(client):
                 "column_name": column["name"],
                 "column_comment": column["comment"],
                 "job": quote(page["defined_by"][0]["name"], safe=""),
+                "job_name": page["defined_by"][0]["name"],
             }
         )
     return samples
@@ -112,31 +106,30 @@ def checks(client, samples):
     row("a statement's check", spread([milliseconds(check, "statement", s) for s in statements]))
 
 
-def other_reads(client, samples):
-    """Every other GET of openapi.yaml that needs no more than an asset's name."""
-    timed = {re.sub(r"{\w+}|default|\?.*", "", f"/api/v1/{path}") for path in READS.values()}
-    left_out = []
-    for path, methods in yaml.safe_load(OPENAPI.read_text())["paths"].items():
-        is_timed = re.sub(r"{\w+}", "", path) in timed
-        if "get" not in methods or not path.startswith("/api/v1/") or is_timed:
-            continue
-        needed = [p["name"] for p in methods["get"].get("parameters", []) if p.get("required")]
-        template = path.removeprefix("/api/v1/").replace("assets/{name}", "assets/{table}")
-        template += "?asset={table}" if "asset" in needed else ""
-        try:
-            first = time_path(client, template, samples[:1])
-            times = time_path(client, template, samples[:20]) if first[0] < 200 else first
-            row(f"GET {path}", f"{statistics.median(times):.1f} ms; the first {first[0]:.1f} ms")
-        except (KeyError, Refused):
-            left_out.append(path)
-    row("not timed, for want of an input", ", ".join(left_out))
+def restricted_reads(server, samples):
+    """By a user from whom a schema is hidden, each after somebody else's write."""
+    admin = server.client()
+    policy = {
+        "service": "metadata",
+        "name": "hidden",
+        "resources": {"dataset": {"values": ["copies.*"]}},
+        "denyPolicyItems": [{"users": ["token:viewer"], "accesses": [{"type": "see"}]}],
+    }
+    admin.post("policies", policy)
+    viewer = server.client(admin.post("tokens", {"name": "viewer", "role": "viewer"})["token"])
+    first, times = time_path(viewer, READS["an asset's page"], samples[:1]), []
+    for number, sample in enumerate(samples[:100]):
+        sql = f"create table shown.t{number} as select * from {sample['table']}"
+        admin.post("jobs", {"name": str(number), "project": "shown", "sql": sql})
+        times += time_path(viewer, READS["an asset's page"], [sample])
+    row("a restricted user's page, after a write", f"{spread(times)}; the first {first[0]:.0f} ms")
 
 
 def compare(label, ours, theirs, inputs):
     """Takes turns, after one round to warm both."""
     pairs = [(milliseconds(ours, x), milliseconds(theirs, x)) for x in inputs * 2][len(inputs) :]
     mine, peers = (statistics.median(times) for times in zip(*pairs, strict=True))
-    row(label, f"{mine:.1f} ms against {peers:.1f} ms: {peers / mine:.1f} times as fast")
+    row(label, f"{mine:.2f} ms against {peers:.2f} ms: {peers / mine:.1f} times as fast")
 
 
 def beside_postgres(client, samples, peer):

@@ -186,3 +186,38 @@ fn a_tag_shows_without_its_hidden_origin_which_is_not_counted() {
     );
     assert_eq!(viewer.get(&format!("{path}/assets"))["total"], 1);
 }
+
+#[test]
+fn what_arrives_after_a_users_first_request_is_hidden_too() {
+    let (server, viewer) = warehouse();
+    let sql_of = |job: &str| {
+        viewer
+            .get(&format!("/api/v1/jobs/default/{job}"))
+            .to_string()
+    };
+    assert!(sql_of("open").contains("lower("));
+
+    server.submit(
+        "open",
+        "insert into ads_out select lower(k) from `dwd_zebra`",
+    );
+    assert!(!sql_of("open").contains("lower("));
+    server.submit(
+        "late",
+        "create table dwd_late as select trim(a) a from ods_in",
+    );
+    assert_eq!(viewer.try_get("/api/v1/assets/dw.dwd_late").status, 404);
+    assert!(!sql_of("late").contains("trim("));
+    server.submit("rename", "alter table dwd_late rename to ads_late");
+    assert_eq!(viewer.try_get("/api/v1/assets/dw.ads_late").status, 404);
+    server.submit(
+        "shown",
+        "create table ads_new as select trim(a) a from ods_in",
+    );
+    assert!(sql_of("shown").contains("trim("));
+
+    let newcomer = server.new_user("newcomer", "viewer");
+    for path in ["/api/v1/assets", "/api/v1/summary", "/api/v1/search"] {
+        assert_eq!(viewer.get(path), newcomer.get(path), "{path}");
+    }
+}

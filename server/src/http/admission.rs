@@ -69,7 +69,7 @@ pub async fn admit(
         return next.run(request).await;
     }
     let is_read = request.method().is_safe();
-    let is_body_read = is_read || request.body().is_end_stream();
+    let is_body_read = is_read || request.body().size_hint().exact() == Some(0);
     let Some(slot) = load.take_slot(&peer) else {
         return closing_unless(is_body_read, Refusal::Requests.into_response());
     };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use catchment_graph::FlowId;
 use catchment_model::Name;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use parking_lot::RwLock;
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
@@ -42,7 +42,8 @@ pub struct Flow {
 pub struct Dataset {
     pub summary: AssetSummary,
     valid_from: Revision,
-    columns: Vec<Column>,
+    /// By column.
+    comments: HashMap<Name, Name>,
 }
 
 /// The part of a stored definition that is needed here.
@@ -69,9 +70,8 @@ impl Weighter<FlowId, Arc<Flow>> for Size {
 
 impl Weighter<Name, Arc<Dataset>> for Size {
     fn weight(&self, _: &Name, dataset: &Arc<Dataset>) -> u64 {
-        let comments = dataset.columns.iter().flat_map(|column| &column.comment);
-        let text: usize = comments.map(|comment| comment.len()).sum();
-        (500 + dataset.columns.capacity() * size_of::<Column>() + text) as u64
+        let text: usize = dataset.comments.values().map(|comment| comment.len()).sum();
+        (500 + dataset.comments.capacity() * size_of::<(Name, Name)>() + text) as u64
     }
 }
 
@@ -89,16 +89,24 @@ impl Default for Details {
 impl Dataset {
     pub fn read(row: &AssetRow) -> Result<Self> {
         let definition = row.definition.as_deref().map(blob::decode::<Definition>);
+        let columns = definition.transpose()?.unwrap_or_default().columns;
+        let mut comments = HashMap::with_capacity(columns.len());
+        comments.extend(
+            columns
+                .into_iter()
+                .filter_map(|column| Some((column.name, column.comment?))),
+        );
         Ok(Self {
             summary: row.summary(),
             valid_from: row.valid_from,
-            columns: definition.transpose()?.unwrap_or_default().columns,
+            comments,
         })
     }
 
     pub fn comment_of(&self, name: &str) -> Option<String> {
-        let column = self.columns.iter().find(|column| column.name == name)?;
-        column.comment.as_deref().map(Into::into)
+        self.comments
+            .get(name)
+            .map(|comment| comment.as_str().into())
     }
 }
 

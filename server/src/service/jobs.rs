@@ -53,7 +53,7 @@ impl Service {
                 "a batch holds at most {MAX_BATCH} jobs"
             )));
         }
-        let edits = spawn_blocking(|| edits_of(batch)).await??;
+        let edits = spawn_blocking(|| catchment_jobs::in_bulk(|| edits_of(batch))).await??;
         let receipt = self.write(caller, Change::Jobs(edits)).await?;
         let count = |outcome| receipt.outcomes.iter().filter(|&&o| o == outcome).count() as u32;
         Ok(BatchReceipt {

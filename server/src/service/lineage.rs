@@ -6,6 +6,7 @@ use catchment_graph::Direction::{Downstream, Upstream};
 use catchment_graph::{FlowId, Graph, Walk, WalkRequest};
 use catchment_model::{Certainty, Name, Place};
 use foldhash::{HashMap, HashSet};
+
 use tokio::sync::SemaphorePermit;
 use tokio::task::block_in_place;
 
@@ -125,28 +126,15 @@ impl Service {
         directions: &[catchment_graph::Direction],
         revision: Revision,
     ) -> Result<Lineage> {
-        let datasets = distinct(walk.nodes.iter().map(|node| node.dataset.clone()));
-        let flow_ids = distinct(
-            walk.edges
-                .iter()
-                .flat_map(|edge| &edge.via)
-                .map(|via| via.flow),
-        );
-        let (datasets, flows, incomplete_jobs) = tokio::try_join!(
-            self.dataset_details(datasets, revision),
-            self.flow_details(flow_ids),
-            self.incomplete_jobs(walk, directions, revision),
+        let incomplete_jobs = tokio::spawn(self.incomplete_jobs(walk, directions, revision));
+        let vias = walk.edges.iter().flat_map(|edge| &edge.via);
+        let (datasets, flows) = tokio::try_join!(
+            self.dataset_details(datasets_of(&walk.nodes), revision),
+            self.flow_details(distinct(vias.map(|via| via.flow))),
         )?;
-        let fill = || {
-            let nodes = nodes(walk, &datasets)?;
-            Ok::<_, Error>((edges(walk, &nodes, &flows)?, nodes))
-        };
-        let is_quick = size(walk) < SMALL;
-        let (edges, nodes) = if is_quick {
-            fill()
-        } else {
-            block_in_place(fill)
-        }?;
+        let fill = || (nodes(walk, &datasets), edges(walk, &flows));
+let (nodes, edges) = if size(walk) < SMALL { fill() } else { block_in_place(fill) };
+        let (nodes, edges, incomplete_jobs) = (nodes?, edges?, incomplete_jobs.await??);
         let truncated = nodes.iter().any(|node| node.has_more);
         let is_certain = edges
             .iter()
@@ -162,27 +150,42 @@ impl Service {
     }
 
     /// Upstream, those that write what was reached; downstream, those that read it.
-    async fn incomplete_jobs(
+    fn incomplete_jobs(
         &self,
         walk: &Walk,
         directions: &[catchment_graph::Direction],
         revision: Revision,
-    ) -> Result<Vec<JobName>> {
-        let (mut jobs, mut db) = (Vec::new(), self.store.read());
-        for direction in directions {
+    ) -> impl Future<Output = Result<Vec<JobName>>> + use<> {
+        let question = |direction: &catchment_graph::Direction| {
             let (access, far_side) = match direction {
                 Upstream => (Access::Writes, 1),
                 Downstream => (Access::Reads, -1),
             };
-            let on_the_way = walk
-                .nodes
-                .iter()
-                .filter(|node| node.depth.signum() != far_side);
-            let datasets = distinct(on_the_way.map(|node| node.dataset.to_string()));
-            jobs.extend(uses::incomplete_jobs(&mut db, &datasets, access, revision).await?);
+            let nodes = walk.nodes.iter();
+            (
+                access,
+                datasets_of(nodes.filter(|node| node.depth.signum() != far_side)),
+            )
+        };
+        let (questions, mut db) = (
+            Vec::from_iter(directions.iter().map(question)),
+            self.store.read(),
+        );
+        async move {
+            let mut jobs = Vec::new();
+            for (access, datasets) in questions {
+                let names = Vec::from_iter(datasets.into_iter().map(String::from));
+                jobs.extend(uses::incomplete_jobs(&mut db, &names, access, revision).await?);
+            }
+            Ok(distinct(jobs.into_iter()))
         }
-        Ok(distinct(jobs.into_iter()))
     }
+}
+
+/// Each once, in no order.
+fn datasets_of<'a>(nodes: impl IntoIterator<Item = &'a catchment_graph::Node>) -> Vec<Name> {
+    let names = HashSet::from_iter(nodes.into_iter().map(|node| &node.dataset));
+    names.into_iter().cloned().collect()
 }
 
 fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
@@ -190,6 +193,13 @@ fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
     items.sort_unstable();
     items.dedup();
     items
+}
+
+/// Collecting into a `Result` would lose the length, and move the large items as they grow.
+fn all_of<T, U>(items: &[T], describe: impl Fn(&T) -> Result<U>) -> Result<Vec<U>> {
+let mut all = Vec::with_capacity(items.len());
+for item in items { all.push(describe(item)?); }
+Ok(all)
 }
 
 fn size(walk: &Walk) -> usize {
@@ -218,14 +228,10 @@ pub(super) fn nodes(
             tags: Vec::new(),
         })
     };
-    walk.nodes.iter().map(describe).collect()
+    all_of(&walk.nodes, describe)
 }
 
-pub(super) fn edges(
-    walk: &Walk,
-    nodes: &[LineageNode],
-    flows: &HashMap<FlowId, Arc<Flow>>,
-) -> Result<Vec<LineageEdge>> {
+pub(super) fn edges(walk: &Walk, flows: &HashMap<FlowId, Arc<Flow>>) -> Result<Vec<LineageEdge>> {
     let describe = |edge: &catchment_graph::Edge| {
         let mut hops = Vec::with_capacity(edge.via.len());
         for via in &edge.via {
@@ -239,8 +245,8 @@ pub(super) fn edges(
             .filter(|_| !is_whole)
             .flat_map(|hop| &hop.fields);
         Ok(LineageEdge {
-            from: nodes[edge.from].asset.name.clone(),
-            to: nodes[edge.to].asset.name.clone(),
+            from: walk.nodes[edge.from].name(),
+            to: walk.nodes[edge.to].name(),
             kind: hops.iter().map(|hop| hop.kind).max().ok_or_else(missing)?,
             certainty: hops
                 .iter()
@@ -252,7 +258,7 @@ pub(super) fn edges(
             hops,
         })
     };
-    walk.edges.iter().map(describe).collect()
+    all_of(&walk.edges, describe)
 }
 
 fn hop(Flow { job, body: flow }: &Flow, link: Option<usize>) -> Result<Hop> {

@@ -37,15 +37,14 @@ impl Service {
             ("label", query.label),
             ("property", query.property),
         ];
-        let service = self.clone();
-        let search = move || {
-            let facets = service.facets();
+        let search = || {
+            let facets = self.facets();
             let tally = facets.tally(
                 curated
                     .into_iter()
                     .filter_map(|(key, value)| Some((key, value?))),
             );
-            let mut found = results(service.indexer.index.search(&Query {
+            let mut found = results(self.indexer.index.search(&Query {
                 filters: &filters,
                 facets: &FACETS,
                 is_visible: Some(&|id| sight.sees_id(id as i64) && tally.admit(id)),
@@ -55,14 +54,14 @@ impl Service {
                 text: &query.q,
             })?)?;
             found.facets.extend(tally.counts());
-            let governance = service.governance();
+            let governance = self.governance();
             found
                 .hits
                 .iter_mut()
                 .for_each(|hit| governance.fill_hit(hit));
             Ok::<_, Error>(found)
         };
-        tokio::task::spawn_blocking(search).await?
+        tokio::task::block_in_place(search)
     }
 }
 

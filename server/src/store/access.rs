@@ -101,14 +101,35 @@ pub async fn open(db: &mut Db, documents: Vec<Document>, revision: Revision) -> 
     insert(db, into, documents.into_iter().map(row).collect(), "").await
 }
 
-/// Every name that a dataset has had, with its id.
-pub async fn datasets(db: &mut Db) -> Result<Vec<(i64, String)>> {
-    sql("SELECT DISTINCT id, name FROM assets").all(db).await
+/// Every name that an asset has had, for the assets that have changed after a revision.
+pub async fn datasets(db: &mut Db, after: Revision) -> Result<Vec<(i64, String)>> {
+    let all = sql("SELECT DISTINCT id, name FROM assets");
+    match after {
+        0 => all,
+        _ => all
+            .push(" WHERE id IN (SELECT id FROM assets WHERE valid_from > ")
+            .bind(after)
+            .push(")"),
+    }
+    .all(db)
+    .await
 }
 
-/// Retired ones too.
-pub async fn jobs(db: &mut Db) -> Result<Vec<JobName>> {
-    sql("SELECT project, name FROM jobs").all(db).await
+/// Those that were resolved after a revision, though they may be retired by now.
+pub async fn jobs(db: &mut Db, after: Revision) -> Result<Vec<JobName>> {
+    let query = sql("SELECT project, name FROM jobs WHERE id");
+    resolved_after(query, after).all(db).await
+}
+
+/// The project and name of each such job, with each dataset that it has used.
+pub async fn uses(db: &mut Db, after: Revision) -> Result<Vec<(String, String, String)>> {
+    let query = sql("SELECT project, name, asset FROM uses JOIN jobs ON id = job_id WHERE job_id");
+    resolved_after(query, after).all(db).await
+}
+
+fn resolved_after(query: Sql, revision: Revision) -> Sql {
+    let jobs = query.push(" IN (SELECT job_id FROM resolutions WHERE valid_from > ");
+    jobs.bind(revision).push(")")
 }
 
 /// In any of their versions.

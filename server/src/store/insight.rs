@@ -2,7 +2,7 @@
 
 use sqlx::FromRow;
 
-use super::{Db, sql};
+use super::{Db, Sql, sql};
 use crate::api::{JobName, Revision};
 use crate::error::Result;
 
@@ -23,6 +23,31 @@ pub async fn job_names(db: &mut Db, ids: &[i64]) -> Result<Vec<(i64, JobName)>> 
     let rows: Vec<(i64, String, String)> = query.all(db).await?;
     let named = |(id, project, name)| (id, JobName { project, name });
     Ok(rows.into_iter().map(named).collect())
+}
+
+/// Its text and its resolution are as they are stored.
+#[derive(FromRow)]
+pub struct ResolvedJob {
+    pub id: i64,
+    #[sqlx(flatten)]
+    pub job: JobName,
+    pub text: Vec<u8>,
+    pub resolution: Vec<u8>,
+}
+
+pub async fn resolved_jobs(db: &mut Db, ids: &[i64], at: Revision) -> Result<Vec<ResolvedJob>> {
+    let body = |query: Sql, table: &'static str| {
+        let select = query.push(", (SELECT body FROM ").push(table);
+        select.push(" WHERE job_id = id").held_at(at)
+    };
+    let text = body(sql("SELECT id, project, name"), "job_texts").push(") AS text");
+    body(text, "resolutions")
+        .push(") AS resolution FROM jobs WHERE id IN (SELECT job_id FROM resolutions WHERE job_id")
+        .among(ids)
+        .held_at(at)
+        .push(")")
+        .all(db)
+        .await
 }
 
 #[derive(FromRow)]

@@ -27,6 +27,7 @@ pub use guid::Guid;
 pub use hook::{Envelope, MAX_MESSAGE_BYTES, Message, Part, read_envelopes};
 pub use record::{Anchor, Link, Record};
 pub use rest::{Need, Reply, Request};
+pub use search::parse_dsl;
 pub use source::{
     Asset, Assets, Changes, ColumnFlow, Entry, Event, Flow, Links, Mark, Marks, PastEvent,
     Publication, Records, Row, Source, Tag,

@@ -29,4 +29,4 @@ pub use linker::{Linked, Linker, Links, Relinked, Undo, Update};
 pub use read::{JobText, MAX_FILE_BYTES, read_job, read_jobs};
 pub use resolve::{resolve, view_query};
 pub use settings::{SETTINGS_FILE, Settings, SettingsError};
-pub use threads::on_analysis_threads;
+pub use threads::{in_bulk, on_analysis_threads};

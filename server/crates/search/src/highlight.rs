@@ -6,8 +6,8 @@ use std::ops::Range;
 use memchr::memmem::Finder;
 
 use crate::score::Pattern;
-use crate::text::{Unit, fold_into, plain_name, units};
-use crate::{ColumnText, Document, Hit};
+use crate::stored::Stored;
+use crate::text::{Unit, plain_name, units};
 
 /// A text and the parts of it that match.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,76 +25,96 @@ pub struct ColumnHit {
 
 pub struct Highlighter<'a> {
     pattern: &'a Pattern,
-    /// Unless it has a typo, a text that matches has one of these.
-    needles: Vec<Finder<'static>>,
+    /// Unless there is a typo, a text has these units of the query only if it has this needle.
+    needles: Vec<(Finder<'static>, Range<usize>)>,
 }
 
 impl<'a> Highlighter<'a> {
     pub fn new(pattern: &'a Pattern) -> Self {
-        let units = &pattern.units;
-        let needle = |at: usize| match pattern.runs_on(at) {
-            true => Some(format!("{}{}", units[at].text, units[at + 1].text)),
-            false => (!pattern.is_in_run(at)).then(|| units[at].text.clone()),
+        let needle = |at: usize| {
+            let units = match pattern.runs_on(at) {
+                true => at..at + 2,
+                false if pattern.is_in_run(at) => return None,
+                false => at..at + 1,
+            };
+            let text = String::from_iter(pattern.units[units.clone()].iter().map(|u| &*u.text));
+            Some((Finder::new(&text).into_owned(), units))
         };
-        let needles = (0..units.len()).filter_map(needle);
-        let needles = needles
-            .map(|text| Finder::new(&text).into_owned())
-            .collect();
+        let needles = (0..pattern.units.len()).filter_map(needle).collect();
         Self { pattern, needles }
     }
 
-    pub fn hit(&self, document: Document, score: u32) -> Hit {
+    /// The name, the comment, and the columns that match, best first.
+    pub fn mark_all(&self, stored: &Stored) -> (Marked, Marked, Vec<ColumnHit>) {
         let mut found = vec![false; self.pattern.units.len()];
-        let name = self.mark(document.name, &mut found);
-        let comment = self.mark(document.comment, &mut found);
-        let columns = document.columns.into_iter();
-        let mut columns: Vec<_> = columns.filter_map(|c| self.column(c, &found)).collect();
-        columns.sort_by_key(|(merit, _)| Reverse(*merit));
+        let name = self.mark(stored.name, &mut found);
+        let comment = self.mark(stored.comment, &mut found);
+        let possible = self.possible_units(stored);
+        let columns = |is_worth: &dyn Fn(usize, &[bool]) -> bool| {
+            let each = possible.chunks(found.len().max(1)).enumerate();
+            let worth = each.filter(|(at, units)| units.contains(&true) && is_worth(*at, units));
+            Vec::from_iter(worth.filter_map(|(at, _)| self.column(stored.column(at), &found)))
+        };
         // A column that has all of the query makes those with a part of it beside the point.
-        if columns.first().is_some_and(|(merit, _)| merit.has_all) {
-            columns.retain(|(merit, _)| merit.has_all);
+        let is_dotted = self.pattern.name.contains('.');
+        let is_named = |at| is_dotted && self.is_named(stored.column(at)[0]);
+        let mut best = columns(&|at, units| !units.contains(&false) || is_named(at));
+        best.retain(|(merit, _)| merit.has_all);
+        if best.is_empty() {
+            best = columns(&|_, units| adds_to(units, &found));
         }
-        Hit {
-            id: document.id,
+        best.sort_by_key(|(merit, _)| Reverse(*merit));
+        (
             name,
             comment,
-            columns: columns.into_iter().map(|(_, column)| column).collect(),
-            facets: document.facets,
-            score,
+            best.into_iter().map(|(_, column)| column).collect(),
+        )
+    }
+
+    /// Column by column, whether it may have each unit of the query. Marking is far dearer.
+    fn possible_units(&self, stored: &Stored) -> Vec<bool> {
+        let width = self.pattern.units.len();
+        let mut possible = vec![self.pattern.allows_typo; stored.column_count() * width];
+        for (needle, units) in &self.needles {
+            for byte in needle.find_iter(stored.folded) {
+                possible[stored.column_at(byte) * width..][units.clone()].fill(true);
+            }
+        }
+        possible
+    }
+
+    fn is_named(&self, column: &str) -> bool {
+        let asked = self.pattern.name.rsplit('.').next().unwrap_or_default();
+        match column
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        {
+            true => column.eq_ignore_ascii_case(asked),
+            false => plain_name(column) == asked,
         }
     }
 
     /// A column counts if it has all of the query, or a part that the table's own texts lack.
-    fn column(&self, column: ColumnText, in_table: &[bool]) -> Option<(Merit, ColumnHit)> {
+    fn column(&self, texts: [&str; 2], in_table: &[bool]) -> Option<(Merit, ColumnHit)> {
         let mut found = vec![false; in_table.len()];
-        let name = self.mark(column.name, &mut found);
-        let comment = self.mark(column.comment, &mut found);
+        let [name, comment] = texts.map(|text| self.mark(text, &mut found));
         let matched = found.iter().filter(|&&found| found).count();
         if matched == 0 {
             return None;
         }
-        let asked = self.pattern.name.rsplit('.').next();
-        let is_named = asked == Some(&plain_name(&name.text));
+        let is_named = self.is_named(&name.text);
         let merit = Merit {
             is_named,
             has_all: is_named || matched == found.len(),
             matched,
             brevity: Reverse(name.text.len() + comment.text.len()),
         };
-        let adds = found
-            .iter()
-            .zip(in_table)
-            .any(|(&here, &known)| here && !known);
-        (merit.has_all || adds).then_some((merit, ColumnHit { name, comment }))
+        (merit.has_all || adds_to(&found, in_table)).then_some((merit, ColumnHit { name, comment }))
     }
 
     /// Marks `text`, and sets `found` for each unit of the query that it has.
-    fn mark(&self, text: String, found: &mut [bool]) -> Marked {
-        if !self.may_match(&text) {
-            let marks = Vec::new();
-            return Marked { text, marks };
-        }
-        let units = units(&text);
+    fn mark(&self, text: &str, found: &mut [bool]) -> Marked {
+        let units = units(text);
         let mut is_marked = vec![false; units.len()];
         for (wanted_at, wanted) in self.pattern.units.iter().enumerate() {
             let length = match self.pattern.runs_on(wanted_at) {
@@ -112,23 +132,24 @@ impl<'a> Highlighter<'a> {
             }
         }
         let marked = units.iter().zip(is_marked).filter(|(_, marked)| *marked);
-        let marks = merge(&text, marked.map(|(unit, _)| unit.bytes.clone()));
+        let marks = merge(text, marked.map(|(unit, _)| unit.bytes.clone()));
+        let text = text.into();
         Marked { text, marks }
     }
 
-    fn may_match(&self, text: &str) -> bool {
-        let mut folded = String::with_capacity(text.len());
-        fold_into(&mut folded, text);
-        let is_there = |needle: &Finder| needle.find(folded.as_bytes()).is_some();
-        self.pattern.allows_typo || self.needles.iter().any(is_there)
-    }
-
     fn matches(&self, wanted: &Unit, unit: &Unit) -> bool {
-        unit.text.starts_with(&wanted.text)
+        unit.text.starts_with(&*wanted.text)
             || (self.pattern.allows_typo
                 && wanted.may_have_typo()
                 && strsim::osa_distance(&wanted.text, &unit.text) <= 1)
     }
+}
+
+fn adds_to(units: &[bool], known: &[bool]) -> bool {
+    units
+        .iter()
+        .zip(known)
+        .any(|(&here, &known)| here && !known)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

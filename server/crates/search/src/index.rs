@@ -3,24 +3,51 @@
 use std::fs;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
+use foldhash::HashMap;
+use tantivy::index::SegmentId;
 use tantivy::indexer::IndexWriterOptions;
-use tantivy::{Index, IndexReader, IndexWriter, ReloadPolicy, TantivyError, Term};
+use tantivy::{
+    Index, IndexReader, IndexSettings, IndexWriter, ReloadPolicy, Searcher, TantivyError, Term,
+};
 
 use crate::schema::Fields;
+use crate::segment::Segment;
 use crate::{Document, Error, MAX_QUERY_CHARS, Query, Results, rank};
 
 /// Starts each commit's payload. Change it whenever a document's terms change.
-const FORMAT: &str = "format 1, revision ";
+const FORMAT: &str = "format 2, revision ";
 const WRITER_MEMORY_BYTES: usize = 32 << 20;
 
 /// May be shared between threads. Searches never wait for updates or commits.
 pub struct SearchIndex {
     fields: Fields,
     reader: IndexReader,
+    view: RwLock<Arc<View>>,
     writer: Mutex<IndexWriter>,
     revision: AtomicU64,
+}
+
+/// The index as one commit left it.
+pub(crate) struct View {
+    pub searcher: Searcher,
+    pub segments: HashMap<SegmentId, Arc<Segment>>,
+}
+
+impl View {
+    fn of(searcher: Searcher, last: Option<&Self>) -> Result<Arc<Self>, Error> {
+        let mut segments = HashMap::default();
+        for reader in searcher.segment_readers() {
+            let id = reader.segment_id();
+            let known = last.and_then(|last| last.segments.get(&id)).cloned();
+            segments.insert(
+                id,
+                known.map_or_else(|| Segment::read(reader).map(Arc::new), Ok)?,
+            );
+        }
+        Ok(Arc::new(Self { searcher, segments }))
+    }
 }
 
 impl SearchIndex {
@@ -56,7 +83,16 @@ impl SearchIndex {
             fs::remove_dir_all(folder)?;
         }
         fs::create_dir_all(folder)?;
-        Self::new(&Index::create_in_dir(folder, Fields::build().0)?, 0)
+        let settings = IndexSettings {
+            // A hit needs one document, so each is compressed alone.
+            docstore_blocksize: 1,
+            docstore_compress_dedicated_thread: false,
+            ..IndexSettings::default()
+        };
+        let builder = Index::builder()
+            .schema(Fields::build().0)
+            .settings(settings);
+        Self::new(&builder.create_in_dir(folder)?, 0)
     }
 
     fn new(index: &Index, revision: u64) -> Result<Self, Error> {
@@ -71,9 +107,11 @@ impl SearchIndex {
         // A commit that was cut short leaves files under names that the next one may need.
         writer.garbage_collect_files().wait()?;
         let reader = index.reader_builder().reload_policy(ReloadPolicy::Manual);
+        let reader: IndexReader = reader.doc_store_cache_num_blocks(0).try_into()?;
         Ok(Self {
             fields: Fields::build().1,
-            reader: reader.doc_store_cache_num_blocks(0).try_into()?,
+            view: RwLock::new(View::of(reader.searcher(), None)?),
+            reader,
             writer: Mutex::new(writer),
             revision: AtomicU64::new(revision),
         })
@@ -106,6 +144,8 @@ impl SearchIndex {
         commit.set_payload(&format!("{FORMAT}{revision}"));
         commit.commit()?;
         self.reader.reload()?;
+        let view = View::of(self.reader.searcher(), Some(&self.view()))?;
+        *self.view.write().unwrap_or_else(PoisonError::into_inner) = view;
         self.revision.store(revision, Ordering::Release);
         Ok(())
     }
@@ -124,7 +164,14 @@ impl SearchIndex {
         if query.text.chars().count() > MAX_QUERY_CHARS {
             return Err(Error::QueryTooLong);
         }
-        rank::search(&self.reader.searcher(), &self.fields, query)
+        rank::search(&self.view(), &self.fields, query)
+    }
+
+    fn view(&self) -> Arc<View> {
+        self.view
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     fn writer(&self) -> MutexGuard<'_, IndexWriter> {

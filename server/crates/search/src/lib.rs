@@ -8,12 +8,13 @@
 
 mod highlight;
 mod index;
+mod postings;
 mod rank;
 mod schema;
 mod score;
+mod segment;
+mod stored;
 mod text;
-
-use serde::{Deserialize, Serialize};
 
 pub use highlight::{ColumnHit, Marked};
 pub use index::SearchIndex;
@@ -22,7 +23,7 @@ pub use index::SearchIndex;
 pub const MAX_QUERY_CHARS: usize = 512;
 
 /// What is searched of one asset. A table's columns are part of the table's document.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
     pub id: u64,
     /// The full name: `schema.table` or `source:schema.table`.
@@ -37,7 +38,7 @@ pub struct Document {
     pub boost: u8,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ColumnText {
     pub name: String,
     pub comment: String,
@@ -45,7 +46,7 @@ pub struct ColumnText {
 
 #[derive(Clone, Copy)]
 pub struct Query<'a> {
-    /// A text with nothing but spaces lists every asset.
+    /// A text with nothing but spaces lists every asset, by boost and then by name.
     pub text: &'a str,
     /// An asset must have, for each key here, one of the values given for it.
     pub filters: &'a [(String, String)],

@@ -1,11 +1,10 @@
-//! Scores every document of a segment against a query's text, one term at a time.
+//! Scores the documents of a segment against a query's text. Its rarest unit names the
+//! candidates, and the others only narrow them down.
 
-use tantivy::postings::TermInfo;
-use tantivy::query::FuzzyTermQuery;
-use tantivy::schema::{Field, IndexRecordOption};
-use tantivy::{InvertedIndexReader, SegmentReader, Term};
+use tantivy::{DocId, SegmentReader};
 
 use crate::Error;
+use crate::postings::{Dictionary, Found, Terms, postings_in};
 use crate::schema::Fields;
 use crate::text::{Unit, pair_term, plain_name, units, whole_term};
 
@@ -50,168 +49,150 @@ impl Pattern {
     }
 }
 
-#[derive(Clone, Copy)]
-pub enum Terms<'a> {
-    Equal(&'a str),
-    /// Those that begin with it and go on.
-    LongerThan(&'a str),
-    OneTypoFrom(&'a str),
+/// Documents in order, each with its score.
+type Scores = Vec<(DocId, u32)>;
+
+pub struct Scorer {
+    documents: DocId,
+    words: Dictionary,
+    /// Each with the score of being named so.
+    names: [(Dictionary, u32); 2],
 }
 
-pub struct Scorer<'a> {
-    pub segment: &'a SegmentReader,
-    pub fields: &'a Fields,
-}
+impl Scorer {
+    pub fn new(segment: &SegmentReader, fields: &Fields) -> Result<Self, Error> {
+        Ok(Self {
+            documents: segment.max_doc(),
+            words: Dictionary::of(segment, fields.words)?,
+            names: [
+                (Dictionary::of(segment, fields.full_name)?, FULL_NAME),
+                (Dictionary::of(segment, fields.short_name)?, SHORT_NAME),
+            ],
+        })
+    }
 
-impl Scorer<'_> {
-    /// A score for each document: zero unless it matches every unit, or its name matches.
-    pub fn scores(&self, pattern: &Pattern) -> Result<Vec<u32>, Error> {
-        let documents = self.segment.max_doc() as usize;
+    /// Those that match every unit, or whose name matches.
+    pub fn scores(&self, pattern: &Pattern) -> Result<Scores, Error> {
         if pattern.name.is_empty() {
-            return Ok(vec![1; documents]);
+            return Ok((0..self.documents).map(|at| (at, 1)).collect());
         }
-        let mut scores = vec![u32::from(!pattern.units.is_empty()); documents];
-        let mut pair_before = vec![0; documents];
-        for (at, unit) in pattern.units.iter().enumerate() {
-            let mut pair = vec![0; documents];
-            if let Some(neighbours) = pattern.units.get(at..at + 2) {
-                self.raise(&mut pair, Terms::Equal(&pair_term(neighbours)), 4)?;
-            }
-            let mut weights = vec![0; documents];
-            if !pattern.is_in_run(at) {
-                self.weigh_unit(&mut weights, unit, pattern.allows_typo)?;
-            }
-            if pattern.runs_on(at) {
-                keep_greater(&mut weights, &pair);
-            }
-            if at > 0 && pattern.runs_on(at - 1) {
-                keep_greater(&mut weights, &pair_before);
-            }
-            for ((score, &weight), &pair) in scores.iter_mut().zip(&weights).zip(&pair) {
-                let sum = *score + u32::from(weight) + 2 * u32::from(pair);
-                *score = if *score > 0 && weight > 0 { sum } else { 0 };
-            }
-            pair_before = pair;
+        let pair = |units| self.words.find(Terms::Equal(&pair_term(units)), 4);
+        let pairs: Vec<_> = pattern
+            .units
+            .windows(2)
+            .map(pair)
+            .collect::<Result<_, _>>()?;
+        let mut scores = self.with_every_unit(pattern, &pairs)?;
+        for pair in &pairs {
+            self.add(&mut scores, pair, 2)?;
         }
         self.add_whole_texts(&mut scores, pattern)?;
         self.add_names(&mut scores, pattern)?;
         Ok(scores)
     }
 
-    fn weigh_unit(&self, weights: &mut [u8], unit: &Unit, allows_typo: bool) -> Result<(), Error> {
-        self.raise(weights, Terms::Equal(&unit.text), 4)?;
+    fn with_every_unit(&self, pattern: &Pattern, pairs: &[Found]) -> Result<Scores, Error> {
+        let mut wanted = Vec::new();
+        for (at, unit) in pattern.units.iter().enumerate() {
+            let mut terms = Vec::new();
+            if !pattern.is_in_run(at) {
+                terms = self.terms_of(unit, pattern.allows_typo)?;
+            }
+            for first in (at.saturating_sub(1)..=at).filter(|&first| pattern.runs_on(first)) {
+                terms.extend_from_slice(&pairs[first]);
+            }
+            if terms.is_empty() {
+                return Ok(Vec::new());
+            }
+            wanted.push(terms);
+        }
+        wanted.sort_by_cached_key(postings_in);
+        let Some((rarest, others)) = wanted.split_first() else {
+            return Ok(Vec::new());
+        };
+        let candidates = self.words.documents(rarest)?.into_iter();
+        let mut scores = Vec::from_iter(candidates.map(|(at, weight)| (at, 1 + u32::from(weight))));
+        for terms in others {
+            let mut kept = 0;
+            for (index, weight) in self.words.weigh(terms, &scores)?.into_iter().enumerate() {
+                let (at, score) = scores[index];
+                // Written without a branch, which would be mispredicted as often as not.
+                scores[kept] = (at, score + u32::from(weight));
+                kept += usize::from(weight > 0);
+            }
+            scores.truncate(kept);
+        }
+        Ok(scores)
+    }
+
+    fn terms_of(&self, unit: &Unit, allows_typo: bool) -> Result<Found, Error> {
+        let mut terms = self.words.find(Terms::Equal(&unit.text), 4)?;
         if !unit.is_ideograph {
-            self.raise(weights, Terms::LongerThan(&unit.text), 2)?;
+            terms.extend(self.words.find(Terms::LongerThan(&unit.text), 2)?);
         }
         if allows_typo && unit.may_have_typo() {
-            self.raise(weights, Terms::OneTypoFrom(&unit.text), 1)?;
+            terms.extend(self.words.find(Terms::OneTypoFrom(&unit.text), 1)?);
+        }
+        Ok(terms)
+    }
+
+    fn add(&self, scores: &mut Scores, terms: &Found, times: u32) -> Result<(), Error> {
+        if !scores.is_empty() && !terms.is_empty() { let weights = self.words.weigh(terms, scores)?;
+            for ((_, score), weight) in scores.iter_mut().zip(weights) {
+                *score += times * u32::from(weight);
+            }
         }
         Ok(())
     }
 
     /// Favours a comment or column that is all of the query, and nothing more.
-    fn add_whole_texts(&self, scores: &mut [u32], pattern: &Pattern) -> Result<(), Error> {
+    fn add_whole_texts(&self, scores: &mut Scores, pattern: &Pattern) -> Result<(), Error> {
         let whole = whole_term(&pattern.units);
-        let mut weights = vec![0; scores.len()];
-        self.raise(&mut weights, Terms::Equal(&whole), 4)?;
+        let mut terms = self.words.find(Terms::Equal(&whole), 4)?;
         if pattern.allows_typo {
-            self.raise(&mut weights, Terms::OneTypoFrom(&whole), 3)?;
+            terms.extend(self.words.find(Terms::OneTypoFrom(&whole), 3)?);
+            admit(scores, &self.words.documents(&terms)?);
         }
-        for (score, weight) in scores.iter_mut().zip(weights) {
-            *score += u32::from(weight) * pattern.units.len() as u32;
-        }
-        Ok(())
+        self.add(scores, &terms, pattern.units.len() as u32)
     }
 
-    fn add_names(&self, scores: &mut [u32], pattern: &Pattern) -> Result<(), Error> {
+    fn add_names(&self, scores: &mut Scores, pattern: &Pattern) -> Result<(), Error> {
         let name = pattern.name.as_str();
-        for (field, bonus) in [
-            (self.fields.full_name, FULL_NAME),
-            (self.fields.short_name, SHORT_NAME),
-        ] {
-            self.visit(field, Terms::Equal(name), |at| scores[at] += bonus)?;
+        for (names, bonus) in &self.names {
+            let named = |terms| names.documents(&names.find(terms, 1)?);
+            let exactly = named(Terms::Equal(name))?;
+            admit(scores, &exactly);
+            change(scores, &exactly, |score| score + bonus);
             if pattern.allows_typo {
-                let near = Terms::OneTypoFrom(name);
-                self.visit(field, near, |at| scores[at] |= NAME_WITH_TYPO)?;
+                let nearly = named(Terms::OneTypoFrom(name))?;
+                admit(scores, &nearly);
+                change(scores, &nearly, |score| score | NAME_WITH_TYPO);
             }
             // `schema.table.column` means that table, if the column's words match too.
             if let Some((table, _)) = name.rsplit_once('.') {
-                self.visit(field, Terms::Equal(table), |at| {
-                    scores[at] += if scores[at] > 0 { bonus / 4 } else { 0 };
-                })?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Raises each document's weight to that of the best field in which it has one of `terms`.
-    fn raise(&self, weights: &mut [u8], terms: Terms, closeness: u8) -> Result<(), Error> {
-        for (field, importance) in [
-            (self.fields.name, 14),
-            (self.fields.comment, 10),
-            (self.fields.column_name, 4),
-            (self.fields.schema, 3),
-            (self.fields.column_comment, 3),
-        ] {
-            let weight = importance * closeness;
-            self.visit(field, terms, |at| weights[at] = weights[at].max(weight))?;
-        }
-        Ok(())
-    }
-
-    /// Calls `visit` with each document that has one of `terms`, deleted ones too.
-    pub fn visit(
-        &self,
-        field: Field,
-        terms: Terms,
-        mut visit: impl FnMut(usize),
-    ) -> Result<(), Error> {
-        let index = self.segment.inverted_index(field)?;
-        match terms {
-            Terms::Equal(term) => {
-                if let Some(term) = index.terms().get(term)? {
-                    visit_postings(&index, &term, &mut visit)?;
-                }
-            }
-            Terms::LongerThan(prefix) => {
-                let range = index.terms().range().gt(prefix).lt(past(prefix));
-                let mut terms = range.into_stream()?;
-                while terms.advance() {
-                    visit_postings(&index, terms.value(), &mut visit)?;
-                }
-            }
-            Terms::OneTypoFrom(term) => {
-                let query = FuzzyTermQuery::new(Term::from_field_text(field, term), 1, true);
-                let mut terms = index.terms().search(query.automaton()?).into_stream()?;
-                while terms.advance() {
-                    visit_postings(&index, terms.value(), &mut visit)?;
-                }
+                change(scores, &named(Terms::Equal(table))?, |score| {
+                    score + bonus / 4
+                });
             }
         }
         Ok(())
     }
 }
 
-/// A key that sorts after all text that starts with `prefix`: no UTF-8 has the byte 0xFF.
-pub fn past(prefix: &str) -> Vec<u8> {
-    [prefix.as_bytes(), &[0xFF]].concat()
-}
-
-pub fn visit_postings(
-    index: &InvertedIndexReader,
-    term: &TermInfo,
-    visit: &mut impl FnMut(usize),
-) -> Result<(), Error> {
-    let mut blocks = index.read_block_postings_from_terminfo(term, IndexRecordOption::Basic)?;
-    while !blocks.docs().is_empty() {
-        blocks.docs().iter().for_each(|&at| visit(at as usize));
-        blocks.advance();
+/// Adds those of the documents that are not there yet.
+fn admit(scores: &mut Scores, documents: &[(DocId, u8)]) {
+    if !documents.is_empty() {
+        scores.extend(documents.iter().map(|&(at, _)| (at, 0)));
+        scores.sort_by_key(|(at, _)| *at);
+        scores.dedup_by_key(|(at, _)| *at);
     }
-    Ok(())
 }
 
-fn keep_greater(weights: &mut [u8], others: &[u8]) {
-    for (weight, &other) in weights.iter_mut().zip(others) {
-        *weight = (*weight).max(other);
+/// Changes the scores of those of the documents that are there.
+fn change(scores: &mut Scores, documents: &[(DocId, u8)], new: impl Fn(u32) -> u32) {
+    for (wanted, _) in documents {
+        if let Ok(index) = scores.binary_search_by_key(wanted, |(at, _)| *at) {
+            scores[index].1 = new(scores[index].1);
+        }
     }
 }

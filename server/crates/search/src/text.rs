@@ -5,13 +5,15 @@
 
 use std::ops::Range;
 
+use smol_str::{SmolStr, SmolStrBuilder};
+
 /// A longer word is cut to this many bytes, in documents and queries alike.
 const MAX_WORD_BYTES: usize = 128;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unit {
     /// In lower case.
-    pub text: String,
+    pub text: SmolStr,
     pub bytes: Range<usize>,
     pub is_ideograph: bool,
 }
@@ -29,27 +31,32 @@ impl Unit {
 }
 
 pub fn units(text: &str) -> Vec<Unit> {
-    let mut units: Vec<Unit> = Vec::new();
-    for (at, written) in text.char_indices() {
-        let letter = narrow(written);
-        let is_ideograph = is_ideograph(letter);
-        if !is_ideograph && !letter.is_alphanumeric() {
+    let mut units = Vec::with_capacity(text.len().min(64) / 3 + 1);
+    let mut letters = text.char_indices().peekable();
+    let is_in_word = |c: char| !is_ideograph(c) && narrow(c).is_alphanumeric();
+    while let Some((start, first)) = letters.next() {
+        let (mut end, is_ideograph) = (start + first.len_utf8(), is_ideograph(first));
+        if !is_ideograph && !is_in_word(first) {
             continue;
         }
-        let end = at + written.len_utf8();
-        match units.last_mut() {
-            Some(word) if !is_ideograph && !word.is_ideograph && word.bytes.end == at => {
-                word.bytes.end = end;
-                if word.text.len() < MAX_WORD_BYTES {
-                    word.text.extend(letter.to_lowercase());
-                }
-            }
-            _ => units.push(Unit {
-                text: letter.to_lowercase().collect(),
-                bytes: at..end,
-                is_ideograph,
-            }),
+        while let Some((at, next)) = letters.next_if(|(_, c)| !is_ideograph && is_in_word(*c)) {
+            end = at + next.len_utf8();
         }
+        let written = &text[start..end];
+        let written = &written[..written.floor_char_boundary(MAX_WORD_BYTES)];
+        let is_plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+        units.push(Unit {
+            text: match is_ideograph || written.bytes().all(is_plain) {
+                true => written.into(),
+                false => written
+                    .chars()
+                    .map(narrow)
+                    .flat_map(char::to_lowercase)
+                    .collect(),
+            },
+            bytes: start..end,
+            is_ideograph,
+        });
     }
     units
 }
@@ -79,17 +86,18 @@ fn is_ideograph(c: char) -> bool {
 }
 
 /// The term of two neighbours. Its sign keeps it out of the range that a prefix scans.
-pub fn pair_term(pair: &[Unit]) -> String {
+pub fn pair_term(pair: &[Unit]) -> SmolStr {
     joined('+', pair)
 }
 
 /// The term of a whole text, whatever separates its units.
-pub fn whole_term(units: &[Unit]) -> String {
+pub fn whole_term(units: &[Unit]) -> SmolStr {
     joined('=', units)
 }
 
-fn joined(sign: char, units: &[Unit]) -> String {
-    let mut term = String::from(sign);
+fn joined(sign: char, units: &[Unit]) -> SmolStr {
+    let mut term = SmolStrBuilder::new();
+    term.push(sign);
     let mut after_word = false;
     for unit in units {
         if after_word && !unit.is_ideograph {
@@ -98,7 +106,7 @@ fn joined(sign: char, units: &[Unit]) -> String {
         term.push_str(&unit.text);
         after_word = !unit.is_ideograph;
     }
-    term
+    term.finish()
 }
 
 /// A name as people paste it, without its quotes and letter case.

@@ -177,7 +177,7 @@ fn filters_counts_pages_and_hides() {
         ..Query::new("")
     };
     let results = index.search(&query).unwrap();
-    assert_eq!((ids(&results), results.total), (vec![5], 3));
+    assert_eq!((ids(&results), results.total), (vec![1], 3));
     let counts: Vec<_> = results
         .facets
         .iter()
@@ -314,4 +314,36 @@ fn a_few_matches_among_many_are_counted_by_facet() {
             .map(|facet| (facet.value.as_str(), facet.count)),
     );
     assert_eq!(counts, [("ods", 3), ("dwd", 1)]);
+}
+
+#[test]
+fn without_a_query_assets_are_listed_by_boost_and_name_with_paths_last() {
+    let (index, _folder) = warehouse();
+    index.upsert(&table(6, "/data/orders", "", &[])).unwrap();
+    index.upsert(&table(7, "dw.b", "", &[])).unwrap();
+    index.commit(8).unwrap();
+    assert_eq!(ids(&find(&index, "")), [2, 5, 7, 3, 1, 4, 6]);
+}
+
+#[test]
+fn a_rare_word_among_common_ones_ranks_as_it_does_in_a_small_index() {
+    let document = |id: u64| {
+        let comment = if id.is_multiple_of(400) {
+            "骑手订单"
+        } else {
+            "订单"
+        };
+        let column = if id.is_multiple_of(3) {
+            "order_id"
+        } else {
+            "orders"
+        };
+        table(id, &format!("dw.t{id}"), comment, &[(column, "订单编号")])
+    };
+    let all = Vec::from_iter((0..2000).map(document));
+    let (large, small) = (index_of(&all), index_of(all.iter().step_by(400)));
+    for text in ["骑手订单", "骑手 order", "order 骑手 编号"] {
+        assert_eq!(find(&large.0, text).total, 5);
+        assert_eq!(find(&large.0, text), find(&small.0, text), "{text}");
+    }
 }

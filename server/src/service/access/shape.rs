@@ -63,6 +63,10 @@ impl Service {
             columns.all(|column| column.values == ["*"])
         };
         let names_no_column = shape.policies.iter().all(is_whole);
+        if names_no_column && !self.governance().tells_columns_apart(&dataset.to_string()) {
+            shape.groups[0].1.extend(0..columns.len());
+            return shape;
+        }
         for (at, column) in columns.iter().enumerate() {
             let (subject, other) = (
                 self.subject(dataset, Some(&column.name)),

@@ -8,22 +8,32 @@ use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 
-use crate::api::{Account, JobName, Role, ServiceType};
+use crate::api::{Account, JobName, Revision, Role, ServiceType};
 use crate::error::{Error, Result};
 use crate::service::Service;
 use crate::store::access;
 
 const SEE: &str = "see";
 
-/// By user, with all that it was made from.
+/// By user.
 #[derive(Default)]
-pub struct Cache(Mutex<HashMap<String, (Vec<i64>, Sight)>>);
+pub struct Cache(Mutex<HashMap<String, Known>>);
+
+/// While its key holds, the catalog's changes can only hide more.
+#[derive(Clone, Default)]
+struct Known {
+    /// The state of the policies, tags and owners.
+    key: Vec<i64>,
+    /// The catalog's.
+    revision: Revision,
+    sight: Sight,
+}
 
 /// Cheap to clone.
 #[derive(Clone, Default)]
 pub struct Sight(Option<Arc<Hidden>>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Hidden {
     /// Of the datasets, past ones too.
     names: Vec<String>,
@@ -70,6 +80,12 @@ impl Sight {
             .is_none_or(|hidden| !hidden.jobs.contains(job))
     }
 
+    fn hides_exactly(&self, dataset: &str) -> bool {
+        self.0
+            .as_ref()
+            .is_some_and(|hidden| hidden.folded.contains(&dataset.to_lowercase()))
+    }
+
     /// The names of the hidden datasets.
     pub fn hidden(&self) -> &[String] {
         self.0.as_ref().map_or(&[], |hidden| &hidden.names)
@@ -100,6 +116,14 @@ impl Sight {
 }
 
 impl Hidden {
+    fn extend(&mut self, more: Self) {
+        self.names.extend(more.names);
+        self.ids.extend(more.ids);
+        self.folded.extend(more.folded);
+        self.bare.extend(more.bare);
+        self.jobs.extend(more.jobs);
+    }
+
     fn has(&self, folded: &str) -> bool {
         let before_dots = folded
             .match_indices('.')
@@ -125,38 +149,41 @@ impl Service {
             return Ok(Sight::default());
         };
         let time = Timestamp::now();
-        let key = [
-            vec![rulebook.revision, self.projections.progress().catalog],
-            engine.scheduled_at(time),
-        ]
-        .concat();
-        if let Some((_, sight)) = self
-            .access
-            .sights
-            .0
-            .lock()
-            .get(&caller.name)
-            .filter(|(known, _)| *known == key)
-        {
-            return Ok(sight.clone());
+        let revision = self.projections.progress().catalog;
+        let mut key = vec![rulebook.revision, self.governance().tags_revision()];
+        key.extend(engine.scheduled_at(time));
+        let known = self.access.sights.0.lock().get(&caller.name).cloned();
+        let known = known.filter(|known| known.key == key).unwrap_or_default();
+        if known.revision >= revision {
+            return Ok(known.sight);
         }
         let who = engines.principal(&caller.name, Vec::new());
         // Boxed, or every request's future would have room for it.
-        let hidden = Box::pin(self.hidden_from(engine, &who, time)).await?;
-        let sight =
-            Sight((!hidden.names.is_empty() || !hidden.jobs.is_empty()).then(|| Arc::new(hidden)));
+        let more = Box::pin(self.newly_hidden(engine, &who, time, &known)).await?;
+        let mut sight = known.sight;
+        if !more.names.is_empty() || !more.jobs.is_empty() {
+            Arc::make_mut(sight.0.get_or_insert_default()).extend(more);
+        }
         let mut sights = self.access.sights.0.lock();
-        sights.retain(|_, (known, _)| *known == key);
-        sights.insert(caller.name.clone(), (key, sight.clone()));
+        sights.retain(|_, known| known.key == key);
+        let known = Known {
+            key,
+            revision,
+            sight: sight.clone(),
+        };
+        sights.insert(caller.name.clone(), known);
         Ok(sight)
     }
 
-    async fn hidden_from(
+    /// What the catalog's changes have added to what is `known` to be hidden.
+    async fn newly_hidden(
         &self,
         engine: &Engine,
         who: &Principal,
         time: Timestamp,
+        known: &Known,
     ) -> Result<Hidden> {
+        let (since, seen) = (known.revision, &known.sight);
         let is_denied = |request: &Request| {
             matches!(
                 engine.decide(request).reason,
@@ -164,7 +191,7 @@ impl Service {
             )
         };
         let (mut db, mut hidden) = (self.store.read(), Hidden::default());
-        let datasets = access::datasets(&mut db).await?;
+        let datasets = access::datasets(&mut db, since).await?;
         tokio::task::block_in_place(|| {
             for (id, name) in &datasets {
                 // A column can't be hidden alone, so its tag hides its table.
@@ -183,16 +210,16 @@ impl Service {
                     owner: subject.owner_for(who),
                     ..Request::new(who, &resource, SEE, time)
                 };
-                if is_denied(&request) {
+                if !seen.sees_id(*id) || is_denied(&request) {
                     hidden.ids.insert(*id);
                 }
             }
         });
         // A table that was renamed is hidden under its other names too.
-        for (_, name) in datasets
-            .into_iter()
-            .filter(|(id, _)| hidden.ids.contains(id))
-        {
+        let is_new = |(id, name): &(i64, String)| {
+            hidden.ids.contains(id) && (seen.sees_id(*id) || !seen.hides_exactly(name))
+        };
+        for (_, name) in datasets.into_iter().filter(is_new) {
             let folded = name.to_lowercase();
             hidden
                 .bare
@@ -203,6 +230,13 @@ impl Service {
         hidden
             .jobs
             .extend(access::jobs_that_have_used(&mut db, &hidden.names).await?);
+        if !seen.hidden().is_empty() {
+            let uses = access::uses(&mut db, since).await?.into_iter();
+            let uses = uses.filter(|(_, _, dataset)| seen.hides_exactly(dataset));
+            hidden
+                .jobs
+                .extend(uses.map(|(project, name, _)| JobName { project, name }));
+        }
         if engine.policies().any(|policy| {
             policy
                 .all_resources()
@@ -214,10 +248,14 @@ impl Service {
                     .into_iter()
                     .any(|resource| is_denied(&Request::new(who, resource, SEE, time)))
             };
-            hidden
-                .jobs
-                .extend(access::jobs(&mut db).await?.into_iter().filter(is_hidden));
+            hidden.jobs.extend(
+                access::jobs(&mut db, since)
+                    .await?
+                    .into_iter()
+                    .filter(is_hidden),
+            );
         }
+        hidden.jobs.retain(|job| seen.sees_sql_of(job));
         Ok(hidden)
     }
 }

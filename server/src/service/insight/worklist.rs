@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use catchment_jobs::{JobId, on_analysis_threads};
+use catchment_jobs::{JobId, in_bulk, on_analysis_threads};
 use catchment_review::{Finding, Outline, Rule, lint};
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -13,7 +13,7 @@ use crate::api::*;
 use crate::error::Result;
 use crate::service::jobs::JOBS_AT_ONCE;
 use crate::service::{Service, Sight};
-use crate::store::{insight, jobs, resolutions};
+use crate::store::{blob, insight};
 
 /// It is made at the first request, and then only the jobs that have changed are read again.
 #[derive(Default)]
@@ -101,18 +101,23 @@ impl Service {
         }
         let changed = insight::jobs_changed_after(&mut db, linted.revision).await?;
         for ids in changed.chunks(JOBS_AT_ONCE) {
-            let names = HashMap::from_iter(insight::job_names(&mut db, ids).await?);
-            let resolved = HashMap::from_iter(resolutions::of_jobs(&mut db, ids, revision).await?);
-            let texts = jobs::texts(&mut db, ids, revision).await?;
-            let outline = |(id, _, job): (i64, _, _)| {
-                let JobName { project, name } = names.get(&id)?;
-                Some((
-                    id,
-                    Outline::of(JobId::new(project, name), &job, resolved.get(&id)?),
+            let rows = insight::resolved_jobs(&mut db, ids, revision).await?;
+            let outline = |row: insight::ResolvedJob| {
+                let (id, job) = (
+                    JobId::new(&row.job.project, &row.job.name),
+                    blob::decode(&row.text)?,
+                );
+                Ok((
+                    row.id,
+                    Outline::of(id, &job, &blob::decode(&row.resolution)?),
                 ))
             };
-            let outline_all = || texts.into_par_iter().filter_map(outline).collect();
-            let outlines: Vec<_> = block_in_place(|| on_analysis_threads(outline_all));
+            let outline_all = || {
+                rows.into_par_iter()
+                    .map(outline)
+                    .collect::<Result<Vec<_>>>()
+            };
+            let outlines = block_in_place(|| in_bulk(|| on_analysis_threads(outline_all)))?;
             for id in ids {
                 linted.outlines.remove(id);
             }

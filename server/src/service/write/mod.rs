@@ -53,7 +53,7 @@ impl Writer {
             projections,
         };
         let thread = std::thread::Builder::new().name("writer".into());
-        thread.spawn(|| worker.run(requests))?;
+        thread.spawn(|| catchment_jobs::in_bulk(|| worker.run(requests)))?;
         Ok(Self(sender))
     }
 

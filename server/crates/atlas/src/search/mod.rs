@@ -21,6 +21,7 @@ use crate::types::Category;
 use crate::view::{Reach, View, distinct};
 pub use basic::Parameters;
 pub use condition::order;
+pub use parser::parse as parse_dsl;
 use condition::{Condition, Field, Leaf, Test};
 use text::Words;
 

@@ -84,6 +84,11 @@ impl Outline {
         outline.findings = outline.statement_findings(resolution);
         let structure = structure::of_job(&outline, &job.lint, resolution);
         outline.findings.extend(structure);
+        // A server keeps one for each job.
+        outline.reads.shrink_to_fit();
+        outline.writes.shrink_to_fit();
+        outline.tables.shrink_to_fit();
+        outline.findings.shrink_to_fit();
         outline
     }
 
