@@ -36,6 +36,7 @@ CREATE TABLE events (
 CREATE INDEX events_by_revision ON events (revision, sequence);
 CREATE INDEX events_by_actor ON events (actor, sequence);
 CREATE INDEX events_by_action ON events (action, sequence);
+CREATE INDEX events_by_actor_and_action ON events (actor, action, sequence);
 
 CREATE TABLE event_assets (
     asset TEXT NOT NULL,
@@ -171,6 +172,7 @@ CREATE TABLE job_texts (
     body BLOB NOT NULL,
     PRIMARY KEY (job_id, valid_from)
 ) STRICT;
+CREATE INDEX job_texts_opened ON job_texts (valid_from, job_id);
 
 -- What the analyser made of a job. links is the part that the linker restores at start.
 CREATE TABLE resolutions (

@@ -2,6 +2,7 @@
 
 mod read;
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 pub use read::{Table, decode};
@@ -20,10 +21,11 @@ impl<W: Write> Sheet<W> {
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
-        let cells = cells.into_iter().map(|cell| as_text(cell.as_ref()));
+        let mut cells = cells.into_iter();
         // The kind of the error is kept, since a closed pipe is told by it.
-        self.0
-            .write_record(cells)
+        cells
+            .try_for_each(|cell| self.0.write_field(&*as_text(cell.as_ref())))
+            .and_then(|()| self.0.write_record(None::<&str>))
             .map_err(|error| match error.into_kind() {
                 csv::ErrorKind::Io(error) => error,
                 other => io::Error::other(format!("{other:?}")),
@@ -49,8 +51,12 @@ pub fn piece(
 }
 
 /// A spreadsheet would run a cell that begins like a formula.
-fn as_text(cell: &str) -> String {
-    format!("{}{cell}", if is_formula(cell) { "'" } else { "" })
+fn as_text(cell: &str) -> Cow<'_, str> {
+    if is_formula(cell) {
+        format!("'{cell}").into()
+    } else {
+        cell.into()
+    }
 }
 
 /// Also behind apostrophes, so that reading can tell its own from the text's.

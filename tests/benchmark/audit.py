@@ -28,7 +28,7 @@ QUERIES = {
     "by actor": "actor=user{actor}",
     "by action, in a period": "action=action{action}&from={start}&to={end}",
     "by asset and actor": "asset=dw.t{asset}&actor=user{actor}",
-    "by asset and action, in a period": "asset=dw.t{asset}&action=action{action}&from={start}",
+    "by all three": "asset=dw.t{asset}&actor=user{actor}&action=action{action}&from={start}",
     "by actor and action, mostly with no match": "actor=user{actor}&action=action{action}",
 }
 

@@ -158,14 +158,18 @@ fn bodies_that_would_swell_in_memory_are_refused() {
     assert_ne!(post("/api/v1/jobs", in_a_string.to_string()).status, 413);
 }
 
-/// Of 300 MiB that each unpacks to, only the 64 that a body may have are ever held.
+/// Together they would unpack to 7 GiB.
 #[test]
 #[cfg(target_os = "linux")]
 fn many_bodies_past_the_limits_at_once_stay_under_a_memory_cap() {
     const CAP_KB: u64 = 700 << 10;
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    gzip.write_all(&[b' '; 1 << 20]).unwrap();
-    let bomb = gzip.finish().unwrap().repeat(300);
+    let [first, next] = [(); 2].map(|()| {
+        gzip.write_all(&[b' '; 1 << 20]).unwrap();
+        gzip.flush().unwrap();
+        std::mem::take(gzip.get_mut())
+    });
+    let bomb = [first, next.repeat(299)].concat();
     let server = Server::start();
     let send = || {
         let request = server.request("POST", "/api/v1/jobs");
@@ -184,7 +188,11 @@ fn many_bodies_past_the_limits_at_once_stay_under_a_memory_cap() {
     let status = format!("/proc/{}/status", server.process.child.id());
     let status = std::fs::read_to_string(status).unwrap();
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-    let peak: u64 = peak.unwrap().trim_matches([' ', '\t', 'k', 'B']).parse().unwrap();
+    let peak: u64 = peak
+        .unwrap()
+        .trim_matches([' ', '\t', 'k', 'B'])
+        .parse()
+        .unwrap();
     assert!(peak < CAP_KB, "{peak} kB");
 }
 
@@ -192,6 +200,8 @@ fn many_bodies_past_the_limits_at_once_stay_under_a_memory_cap() {
 fn a_write_without_a_body_keeps_its_connection() {
     let server = Server::start();
     server.submit("t", "create table t (a int)");
-    let reply = server.send(server.request("DELETE", "/api/v1/jobs/default/t"), b"").unwrap();
+    let reply = server
+        .send(server.request("DELETE", "/api/v1/jobs/default/t"), b"")
+        .unwrap();
     assert_eq!((reply.status, reply.headers.get("connection")), (200, None));
 }

@@ -79,6 +79,9 @@ pub fn serve(
     prepare: impl AsyncFnOnce(&Service, &str) -> anyhow::Result<()>,
 ) -> anyhow::Result<ExitCode> {
     args.logging.start()?;
+    // Huge pages double a small server's memory, and make a large one no faster.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
     let files = args.tls_cert.as_ref().zip(args.tls_key.as_ref());
     let tls = files.map(|(certificate, key)| connections::tls(certificate, key));
     let tls = tls.transpose()?;

@@ -7,7 +7,7 @@ use super::{MAX_PAGE, Service, Sight, check_name, end_page, page_size};
 use crate::api::*;
 use crate::error::{Error, Result};
 use crate::store::assets::{self, AssetRow};
-use crate::store::uses::{self, Access};
+use crate::store::uses;
 
 /// A dataset, or one of its columns.
 pub struct Found {
@@ -110,13 +110,9 @@ impl Service {
             (Some(_), None) => return Err(found.no_such_column()),
         };
         let mut truncated = false;
-        let mut jobs = [const { Vec::new() }; 3];
-        for (list, access) in jobs
-            .iter_mut()
-            .zip([Access::Defines, Access::Writes, Access::Reads])
-        {
-            let (mut db, most) = (self.store.read(), MAX_PAGE as usize);
-            *list = uses::jobs(&mut db, &dataset.name, access, revision, most + 1).await?;
+        let (mut db, most) = (self.store.read(), MAX_PAGE as usize);
+        let mut jobs = uses::jobs_by_access(&mut db, &dataset.name, revision, most + 1).await?;
+        for list in &mut jobs {
             truncated |= end_page(list, most).is_some();
         }
         let [defined_by, written_by, read_by] = jobs;

@@ -133,7 +133,11 @@ impl Service {
             self.flow_details(distinct(vias.map(|via| via.flow))),
         )?;
         let fill = || (nodes(walk, &datasets), edges(walk, &flows));
-let (nodes, edges) = if size(walk) < SMALL { fill() } else { block_in_place(fill) };
+        let (nodes, edges) = if size(walk) < SMALL {
+            fill()
+        } else {
+            block_in_place(fill)
+        };
         let (nodes, edges, incomplete_jobs) = (nodes?, edges?, incomplete_jobs.await??);
         let truncated = nodes.iter().any(|node| node.has_more);
         let is_certain = edges
@@ -197,9 +201,11 @@ fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
 
 /// Collecting into a `Result` would lose the length, and move the large items as they grow.
 fn all_of<T, U>(items: &[T], describe: impl Fn(&T) -> Result<U>) -> Result<Vec<U>> {
-let mut all = Vec::with_capacity(items.len());
-for item in items { all.push(describe(item)?); }
-Ok(all)
+    let mut all = Vec::with_capacity(items.len());
+    for item in items {
+        all.push(describe(item)?);
+    }
+    Ok(all)
 }
 
 fn size(walk: &Walk) -> usize {

@@ -95,10 +95,8 @@ pub struct Filter<'a> {
 /// The latest first.
 pub async fn find(db: &mut Db, filter: Filter<'_>, limit: usize) -> Result<Vec<EventRow>> {
     let query = match filter.asset {
-        Some([asset]) => {
-            sql("SELECT events.* FROM event_assets e JOIN events USING (sequence) WHERE e.asset = ")
-                .bind(asset)
-        }
+        // A cross join makes SQLite begin with the asset's few events, whatever else is asked.
+Some([asset]) => sql("SELECT events.* FROM event_assets e CROSS JOIN events").push(" WHERE events.sequence = e.sequence").and("e.asset =", asset),
         Some(names) => sql("SELECT * FROM events e WHERE sequence IN (SELECT sequence FROM event_assets WHERE asset").among(names).push(")"),
         None => sql("SELECT * FROM events e WHERE TRUE"),
     };

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
 
-use super::{Db, insert, sql};
+use super::{Db, Sql, insert, sql};
 use crate::api::{JobName, Revision};
 use crate::error::Result;
 
@@ -98,13 +98,42 @@ pub async fn jobs(
     revision: Revision,
     limit: usize,
 ) -> Result<Vec<JobName>> {
-    sql("SELECT project, name FROM uses JOIN jobs ON id = job_id WHERE asset = ")
+    jobs_of(sql(""), asset, access, revision, limit)
+        .all(db)
+        .await
+}
+
+/// The same for those that define, write and read it, in one round trip.
+pub async fn jobs_by_access(
+    db: &mut Db,
+    asset: &str,
+    revision: Revision,
+    limit: usize,
+) -> Result<[Vec<JobName>; 3]> {
+    let mut query = sql("");
+    for (at, access) in (0_i64..).zip([Access::Defines, Access::Writes, Access::Reads]) {
+        let list = query
+            .push(if at == 0 { "" } else { " UNION ALL " })
+            .push("SELECT ")
+            .bind(at)
+            .push(", * FROM (");
+        query = jobs_of(list, asset, access, revision, limit).push(") list");
+    }
+    let rows: Vec<(i64, String, String)> = query.push(" ORDER BY 1, 2, 3").all(db).await?;
+    let mut lists = [const { Vec::new() }; 3];
+    for (at, project, name) in rows {
+        lists[at as usize].push(JobName { project, name });
+    }
+    Ok(lists)
+}
+
+fn jobs_of(query: Sql, asset: &str, access: Access, revision: Revision, limit: usize) -> Sql {
+    query
+        .push("SELECT project, name FROM uses JOIN jobs ON id = job_id WHERE asset = ")
         .bind(asset)
         .and("access =", access)
         .held_at(revision)
         .first(limit, "project, name")
-        .all(db)
-        .await
 }
 
 pub async fn incomplete_jobs(

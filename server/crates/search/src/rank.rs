@@ -41,10 +41,13 @@ pub fn search(view: &View, fields: &Fields, query: &Query) -> Result<Results, Er
     let highlighter = Highlighter::new(&pattern);
     let mut hits = Vec::new();
     for candidate in matches.best.into_sorted_vec().iter().skip(query.offset) {
-        let DocAddress { segment_ord, doc_id } = candidate.address;
-let segment = &view.segments[&view.searcher.segment_reader(segment_ord).segment_id()];
-let document = segment.store.get_document_bytes(doc_id)?;
-let (name, comment, columns) = highlighter.mark_all(&Stored::decode(&document)?);
+        let DocAddress {
+            segment_ord,
+            doc_id,
+        } = candidate.address;
+        let segment = &view.segments[&view.searcher.segment_reader(segment_ord).segment_id()];
+        let document = segment.store.get_document_bytes(doc_id)?;
+        let (name, comment, columns) = highlighter.mark_all(&Stored::decode(&document)?);
         hits.push(crate::Hit {
             id: candidate.id,
             facets: candidate.facets.to_vec(),

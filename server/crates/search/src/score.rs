@@ -137,7 +137,8 @@ impl Scorer {
     }
 
     fn add(&self, scores: &mut Scores, terms: &Found, times: u32) -> Result<(), Error> {
-        if !scores.is_empty() && !terms.is_empty() { let weights = self.words.weigh(terms, scores)?;
+        if !scores.is_empty() && !terms.is_empty() {
+            let weights = self.words.weigh(terms, scores)?;
             for ((_, score), weight) in scores.iter_mut().zip(weights) {
                 *score += times * u32::from(weight);
             }

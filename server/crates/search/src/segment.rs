@@ -7,7 +7,7 @@ use crate::Error;
 use crate::schema::{FACETS, ID, LISTING, STANDING};
 
 pub struct Segment {
-pub store: StoreReader,
+    pub store: StoreReader,
     /// By document.
     pub rows: Vec<Row>,
     pub listings: Vec<Box<str>>,
@@ -45,7 +45,9 @@ impl Segment {
             listing: listing_of.get_val(at) as u32,
         };
         let facets = facets.iter().map(|json| serde_json::from_str(json));
-        Ok(Self { store: reader.get_store_reader(0)?, rows: (0..reader.max_doc()).map(row).collect(),
+        Ok(Self {
+            store: reader.get_store_reader(0)?,
+            rows: (0..reader.max_doc()).map(row).collect(),
             listings,
             facets: facets
                 .collect::<Result<_, _>>()

@@ -52,14 +52,22 @@ impl<'a> Stored<'a> {
             columns,
         };
         let mut bytes = postcard::to_stdvec(&stored).map_err(io::Error::other)?;
-bytes.extend((bytes.len() as u32).to_le_bytes());
-Ok(bytes) }
+        bytes.extend((bytes.len() as u32).to_le_bytes());
+        Ok(bytes)
+    }
 
     /// Takes a document as it is stored, which ends with its only stored value. Tantivy's own
-/// decoding copies byte by byte, and would take a fifth of a search.
-pub fn decode(document: &'a [u8]) -> Result<Self, Error> {
-let value = document.split_last_chunk().and_then(|(rest, length)| rest.get(rest.len().checked_sub(u32::from_le_bytes(*length) as usize)?..));
-postcard::from_bytes(value.unwrap_or_default()).map_err(|error| Error::Corrupt(error.to_string())) }
+    /// decoding copies byte by byte, and would take a fifth of a search.
+    pub fn decode(document: &'a [u8]) -> Result<Self, Error> {
+        let value = document.split_last_chunk().and_then(|(rest, length)| {
+            rest.get(
+                rest.len()
+                    .checked_sub(u32::from_le_bytes(*length) as usize)?..,
+            )
+        });
+        postcard::from_bytes(value.unwrap_or_default())
+            .map_err(|error| Error::Corrupt(error.to_string()))
+    }
 
     /// The column to which this byte of `folded` belongs.
     pub fn column_at(&self, byte: usize) -> usize {

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use catchment_jobs::{in_bulk, on_analysis_threads};
+use rayon::prelude::*;
 use serde_json::{Value, json};
 use tokio::task::block_in_place;
 
@@ -41,21 +43,29 @@ impl Service {
         let mut datasets =
             assets::browse(&mut self.store.read(), &wanted, &[], DATASETS_PER_PAGE + 1).await?;
         let next = end_page(&mut datasets, DATASETS_PER_PAGE).map(|last| last.name.clone());
-        block_in_place(|| {
-            let mut rows = Vec::new();
-            for dataset in &datasets {
-                let table = match query.columns {
-                    Some(false) => None,
-                    _ => dataset.definition()?,
-                };
-                let governance = self.governance();
-                rows.push(row(&governance, dataset, None));
-                let columns = table.iter().flat_map(|table| &table.columns);
-                rows.extend(columns.map(|column| row(&governance, dataset, Some(column))));
-            }
-            let piece = spreadsheet::piece(headings.as_deref(), rows);
-            Ok((piece.map_err(Error::internal)?, next))
-        })
+        let piece_of = |dataset: &AssetRow| {
+            let table = match query.columns {
+                Some(false) => None,
+                _ => dataset.definition()?,
+            };
+            let governance = self.governance();
+            let columns = table.iter().flat_map(|table| &table.columns).map(Some);
+            let rows = [None].into_iter().chain(columns);
+            spreadsheet::piece(None, rows.map(|column| row(&governance, dataset, column)))
+                .map_err(Error::internal)
+        };
+        let all = || {
+            datasets
+                .par_iter()
+                .map(piece_of)
+                .collect::<Result<Vec<_>>>()
+        };
+        let pieces = block_in_place(|| in_bulk(|| on_analysis_threads(all)))?;
+        let start = spreadsheet::piece(headings.as_deref(), [[""; 0]; 0]);
+        Ok((
+            [start.map_err(Error::internal)?, pieces.concat()].concat(),
+            next,
+        ))
     }
 
     pub async fn import_catalog(

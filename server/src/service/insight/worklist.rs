@@ -42,8 +42,17 @@ impl Service {
     ) -> Result<Worklist> {
         let governance = self.governance();
         let is = |wanted: &Option<String>, value: &str| wanted.as_ref().is_none_or(|w| w == value);
+        let is_asked_for = |found: &&Finding| {
+            query
+                .category
+                .is_none_or(|category| category == found.category)
+                && query.rule.is_none_or(|rule| rule == found.rule)
+                && is(&query.project, &found.project)
+                && is(&query.job, &found.job)
+                && is(&query.asset, found.asset.as_deref().unwrap_or_default())
+        };
         let mut chosen = Vec::new();
-        for found in findings {
+        for found in findings.iter().filter(is_asked_for) {
             let asset = found.asset.as_deref().unwrap_or_default();
             let owners = governance.owners(asset, None);
             let is_settled = match found.rule {
@@ -60,13 +69,6 @@ impl Service {
             let is_seen = sight.sees_all() || sight.sees(asset) && sight.sees_sql_of(&job());
             if !is_settled
                 && is_seen
-                && query
-                    .category
-                    .is_none_or(|category| category == found.category)
-                && query.rule.is_none_or(|rule| rule == found.rule)
-                && is(&query.project, &found.project)
-                && is(&query.job, &found.job)
-                && is(&query.asset, asset)
                 && query
                     .owner
                     .as_ref()

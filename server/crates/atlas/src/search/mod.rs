@@ -21,8 +21,8 @@ use crate::types::Category;
 use crate::view::{Reach, View, distinct};
 pub use basic::Parameters;
 pub use condition::order;
-pub use parser::parse as parse_dsl;
 use condition::{Condition, Field, Leaf, Test};
+pub use parser::parse as parse_dsl;
 use text::Words;
 
 pub const DEFAULT_LIMIT: usize = 100;

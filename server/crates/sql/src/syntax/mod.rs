@@ -126,6 +126,13 @@ fn parse_without(text: &Prepared, dialect: Dialect, left_out: &[Span]) -> (Parse
 }
 
 fn describe(cause: &str, dialect: Dialect) -> String {
+    // sqlparser would show its token as Rust prints it.
+    let is_stray = cause.starts_with("No infix parser");
+    let cause = if is_stray {
+        "this is no operator"
+    } else {
+        cause
+    };
     let cause = cause
         .replace("Expected: ", "expected ")
         .replace("found: EOF", "found the end");

@@ -23,6 +23,9 @@ pub fn read(
     hooks.closers = match_brackets(&tokens)?;
     hooks.allow_for(tokens.len());
     respell(&mut tokens);
+    if hooks.dialect != Dialect::Postgres {
+        part_variables(&mut tokens);
+    }
     Ok(tokens)
 }
 
@@ -171,6 +174,22 @@ fn respell(tokens: &mut [TokenWithSpan]) {
         };
         if let Token::Word(word) = &mut this.token {
             word.keyword = keyword;
+        }
+    }
+}
+
+/// `a<@v` compares with a variable, where PostgreSQL has the operator `<@`.
+fn part_variables(tokens: &mut [TokenWithSpan]) {
+    for index in 1..tokens.len() {
+        let [sign, next] = &mut tokens[index - 1..=index] else {
+            continue;
+        };
+        if let (Token::ArrowAt, Token::Word(word)) = (&sign.token, &mut next.token)
+            && sign.span.end == next.span.start
+        {
+            word.value.insert(0, '@');
+            word.keyword = Keyword::NoKeyword;
+            sign.token = Token::Lt;
         }
     }
 }
