@@ -4,7 +4,8 @@
 
 use catchment_jobs::{JobText, Settings, read_job};
 
-libfuzzer_sys::fuzz_target!(|script: &str| {
+// libFuzzer's hook would abort even on the parser's own panics, which the reader turns into diagnostics.
+libfuzzer_sys::fuzz_target!(init: std::panic::set_hook(Box::new(|panic| eprintln!("{panic}"))), |script: &str| {
     let job = read_job("job.sh", JobText::Shell(script), &Settings::default());
     let lines = script.split(['\n', '\r']).count() as u32;
     for diagnostic in &job.diagnostics {

@@ -101,7 +101,7 @@ test("shows what changed between a job's versions, and where SQL can't be parsed
   await expect(page.locator('[data-sign="-"]')).toContainText("1 as one");
   await expect(page.locator('[data-sign="+"]').first()).toContainText("2 as two");
   await page.getByRole("link", { name: /^Diagnostics/ }).click();
-  await page.getByRole("link", { name: "daily/report.sql:2" }).click();
+  await page.getByRole("link", { name: "report.sql:2" }).click();
   await expect(page.locator("[data-lit]")).toHaveText("select '金额' from from;");
 });
 

@@ -14,10 +14,10 @@ const files = import.meta.glob<string>(
 /** A file's string literals, with `{}` for each value. Tests, panics and logs are left out. */
 function literals(source: string): string[] {
   const code = source
-    .split("#[cfg(test)]")[0]!
+    .replace(/#\[cfg\(test\)\][^]*/, "")
     .replace(/^\s*\/\/.*|'"'|(?:expect|tracing::\w+!)\([^;]*/gm, "");
-  return [...code.matchAll(/"((?:\\[^]|[^"\\])*)"/g)].map(([, text]) =>
-    text!
+  return [...code.matchAll(/"((?:\\[^]|[^"\\])*)"/g)].map(([, text = ""]) =>
+    text
       .replace(/\\\n\s*/g, "")
       .replaceAll('\\"', '"')
       .replace(/\{\{|\}\}|\{[^{}]*\}/g, (mark) => ({ "{{": "{", "}}": "}" })[mark] ?? "{}"),

@@ -63,7 +63,14 @@ function Header({ job }: { job: Job }) {
           <Link to="/jobs" search={{ project: job.project }} className="link">
             {job.project}
           </Link>
-          {folder && ` / ${folder}`}
+          {folder && (
+            <>
+              {" / "}
+              <Link to="/jobs" search={{ project: job.project, q: `${folder}/` }} className="link">
+                {folder}
+              </Link>
+            </>
+          )}
         </>
       }
       badges={
