@@ -30,10 +30,10 @@ def demo(binary, folder):
     heading("The demo")
     server = Server(binary, folder / "demo")
     row("the first start, with loading", f"{server.start('demo'):.2f} s")
+    time.sleep(2)
+    row("memory after it", server.memory())
     server.kill()
     row("start until ready", f"{server.start():.2f} s")
-    time.sleep(1)
-    row("memory", server.memory())
     server.kill()
 
 

@@ -93,8 +93,8 @@ class Server:
         done = subprocess.run(
             [self.binary, *arguments], env=self.environment, stdout=output, stderr=subprocess.PIPE
         )
-        # 1 is a verdict, such as that lint has found something.
-        assert done.returncode in (0, 1), done.stderr.decode()
+        # A verdict, such as that a gate is closed, has a status too, but no error.
+        assert done.returncode == 0 or not done.stderr, done.stderr.decode()
         return time.perf_counter() - began
 
     def memory(self):

@@ -174,6 +174,9 @@ def reads_during_a_load(server, samples, folder):
     def one_round():
         return [ms for template in mix for ms in time_path(client, template, samples)]
 
+    # The index may still be taking in earlier writes.
+    time.sleep(3)
+    one_round()
     idle, busy = one_round() + one_round(), []
     with ThreadPoolExecutor() as pool:
         load = pool.submit(server.command, "ingest", "--project", "second", folder)

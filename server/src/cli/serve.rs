@@ -79,9 +79,7 @@ pub fn serve(
     prepare: impl AsyncFnOnce(&Service, &str) -> anyhow::Result<()>,
 ) -> anyhow::Result<ExitCode> {
     args.logging.start()?;
-    // Huge pages double a small server's memory, and make a large one no faster.
-    #[cfg(target_os = "linux")]
-    let _ = rustix::thread::disable_transparent_huge_pages(true);
+    keep_memory_small();
     let files = args.tls_cert.as_ref().zip(args.tls_key.as_ref());
     let tls = files.map(|(certificate, key)| connections::tls(certificate, key));
     let tls = tls.transpose()?;
@@ -121,6 +119,19 @@ pub fn serve(
     // What is still at work, such as the index, catches up at the next start.
     runtime.shutdown_background();
     served
+}
+
+fn keep_memory_small() {
+    // Huge pages double a small server's memory, and make a large one no faster.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
+    // The allocator gives freed memory back only while it is in use, so never after the last request.
+    std::thread::spawn(|| {
+        loop {
+            std::thread::sleep(Duration::from_secs(1));
+            mimalloc::collect(true);
+        }
+    });
 }
 
 async fn set_up_admin(service: &Service, reset: bool) -> anyhow::Result<()> {

@@ -1,7 +1,8 @@
 use axum::Extension;
 use axum::extract::State;
+use axum::response::Response;
 
-use super::extract::{Json, Path, Query};
+use super::extract::{Json, Path, Query, large_json};
 use crate::api::*;
 use crate::error::Result;
 use crate::service::{Service, Sight};
@@ -68,6 +69,8 @@ pub async fn edit_asset(
 pub async fn lineage(
     State(service): State<Service>,
     Query(query): Query<LineageQuery>,
-) -> Result<Json<Lineage>> {
-    service.lineage(query).await.map(Json)
+) -> Result<Response> {
+    let lineage = service.lineage(query).await?;
+    let likely_bytes = 400 * (lineage.nodes.len() + lineage.edges.len());
+    Ok(large_json(lineage, likely_bytes))
 }
