@@ -193,7 +193,12 @@ impl Auth {
         let busy = |_| Error::Unavailable("too many sign-ins are waiting".into());
         let _place = self.waiting.try_acquire().map_err(busy)?;
         let turn = self.hashing.clone().acquire_owned().await;
-        let in_turn = move || turn.map(|_held| work()).map_err(Error::internal);
+        let in_turn = move || {
+            let outcome = turn.map(|_held| work());
+            // A hash fills 19 MiB, which stay resident for good once small objects have moved in.
+            mimalloc::collect(true);
+            outcome.map_err(Error::internal)
+        };
         tokio::task::spawn_blocking(in_turn).await?
     }
 
