@@ -212,6 +212,7 @@ CREATE TABLE uses (
     valid_to INTEGER
 ) STRICT;
 CREATE INDEX uses_by_job ON uses (job_id);
+CREATE INDEX uses_opened ON uses (valid_from);
 CREATE INDEX uses_by_asset ON uses (asset, access);
 CREATE INDEX uses_incomplete ON uses (asset, access) WHERE NOT is_complete;
 

@@ -216,6 +216,14 @@ fn what_arrives_after_a_users_first_request_is_hidden_too() {
     );
     assert!(sql_of("shown").contains("trim("));
 
+    server.submit(
+        "stage",
+        "create table stage as select trim(a) zebra_pay, b k from ods_in",
+    );
+    assert!(sql_of("stage").contains("trim("));
+    server.submit("swap", "alter table stage rename to dwd_zebra");
+    assert!(!sql_of("stage").contains("trim("));
+
     let newcomer = server.new_user("newcomer", "viewer");
     for path in ["/api/v1/assets", "/api/v1/summary", "/api/v1/search"] {
         assert_eq!(viewer.get(path), newcomer.get(path), "{path}");

@@ -1,8 +1,7 @@
 use axum::Extension;
 use axum::extract::State;
-use axum::response::Response;
 
-use super::extract::{Json, Path, Query, large_json};
+use super::extract::{Json, Path, Query};
 use crate::api::*;
 use crate::error::Result;
 use crate::service::{Service, Sight};
@@ -69,8 +68,6 @@ pub async fn edit_asset(
 pub async fn lineage(
     State(service): State<Service>,
     Query(query): Query<LineageQuery>,
-) -> Result<Response> {
-    let lineage = service.lineage(query).await?;
-    let likely_bytes = 400 * (lineage.nodes.len() + lineage.edges.len());
-    Ok(large_json(lineage, likely_bytes))
+) -> Result<Json<Lineage>> {
+    service.lineage(query).await.map(Json)
 }

@@ -96,22 +96,10 @@ pub fn check_json_size(json: &[u8]) -> Result<()> {
 
 impl<T: Serialize> IntoResponse for Json<T> {
     fn into_response(self) -> Response {
-        written(&self.0, 128)
-    }
-}
-
-/// For a value of many small parts. They are freed after the reply has left.
-pub fn large_json(value: impl Serialize + Send + 'static, likely_bytes: usize) -> Response {
-    let response = written(&value, likely_bytes);
-    tokio::spawn(async { drop(value) });
-    response
-}
-
-fn written(value: &impl Serialize, likely_bytes: usize) -> Response {
-    let mut body = Vec::with_capacity(likely_bytes);
-    match serde_json::to_writer(&mut body, value) {
-        Ok(()) => ([(header::CONTENT_TYPE, "application/json")], body).into_response(),
-        Err(error) => Error::from(error).into_response(),
+        match serde_json::to_vec(&self.0) {
+            Ok(body) => ([(header::CONTENT_TYPE, "application/json")], body).into_response(),
+            Err(error) => Error::from(error).into_response(),
+        }
     }
 }
 

@@ -23,6 +23,7 @@ mod load;
 mod metrics;
 mod observe;
 mod oidc;
+mod paths;
 mod policies;
 mod problem;
 mod quality;
@@ -44,12 +45,10 @@ use tower_http::compression::predicate::{DefaultPredicate, Predicate, SizeAbove}
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 use tower_http::decompression::RequestDecompressionLayer;
 use tower_http::set_header::SetResponseHeaderLayer;
-use utoipa_axum::routes;
 
-use crate::api::Purpose;
-use crate::service::{Permission, Service};
+use crate::service::Service;
 pub use load::{Limits, Load};
-use routes::Routes;
+use paths::all_routes;
 
 /// The most that a request's body may hold after decompression, unless its route allows more.
 const BODY_LIMIT: usize = 1 << 20;
@@ -63,138 +62,10 @@ const NO_SNIFFING: (HeaderName, HeaderValue) = (
     HeaderValue::from_static("nosniff"),
 );
 
-/// Every route, with who may call it.
-fn all_routes() -> Routes {
-    use Permission::*;
-    Routes::new()
-        .open(routes!(health::live))
-        .open(routes!(health::ready))
-        .allow(Read, routes!(metrics::metrics))
-        .open(routes!(accounts::login))
-        .open(routes!(oidc::sign_in_ways))
-        .open(routes!(oidc::begin_oidc))
-        .open(routes!(oidc::finish_oidc))
-        .allow(SignedIn, routes!(accounts::me))
-        .allow(SignedIn, routes!(accounts::change_password))
-        .allow(Administer, routes!(accounts::list_users))
-        .allow(Administer, routes!(accounts::put_user))
-        .allow(Administer, routes!(accounts::delete_user))
-        .allow(Administer, routes!(accounts::list_tokens))
-        .allow(Administer, routes!(accounts::create_token))
-        .allow(Administer, routes!(accounts::revoke_token))
-        .allow(Read, routes!(assets::summary))
-        .allow(Read, routes!(assets::search))
-        .allow(Read, routes!(assets::list_assets))
-        .allow(Read, routes!(assets::get_asset))
-        .allow(Edit, routes!(assets::edit_asset))
-        .allow(Read, routes!(tags::list_tags))
-        .allow(Read, routes!(tags::get_tag))
-        .allow(Edit, routes!(tags::define_tag))
-        .allow(Edit, routes!(tags::delete_tag))
-        .allow(Read, routes!(tags::tagged_assets))
-        .allow(Read, routes!(tags::tag_arrivals))
-        .allow(Edit, routes!(tags::set_tag))
-        .allow(Edit, routes!(tags::remove_tag))
-        .allow(Read, routes!(tags::tag_overlay))
-        .allow(Read, routes!(tags::list_tag_rules))
-        .allow(Edit, routes!(tags::put_tag_rule))
-        .allow(Edit, routes!(tags::delete_tag_rule))
-        .allow(Read, routes!(glossary::get_glossary))
-        .allow(Read, routes!(glossary::get_term))
-        .allow(Edit, routes!(glossary::put_term))
-        .allow(Edit, routes!(glossary::delete_term))
-        .allow(Edit, routes!(glossary::put_category))
-        .allow(Edit, routes!(glossary::delete_category))
-        .allow(Edit, routes!(glossary::bind_term))
-        .allow(Edit, routes!(glossary::unbind_term))
-        .allow(Read, routes!(catalog::export_catalog))
-        .allow(Read, routes!(catalog::list_suggestions))
-        .allow(Edit, routes!(catalog::judge_suggestions))
-        .allow(Edit, routes!(catalog::draw_edge))
-        .allow(Edit, routes!(catalog::erase_edge))
-        .allow(Read, routes!(catalog::get_difference))
-        .allow(Read, routes!(catalog::schema_history))
-        .allow(Audit, routes!(audit::export_events))
-        .allow(Audit, routes!(audit::export_decisions))
-        .allow(Audit, routes!(audit::verify_events))
-        .allow_up_to(JOBS_BODY_LIMIT, Edit, routes!(catalog::import_catalog))
-        .allow(Read, routes!(assets::lineage))
-        .allow(Read, routes!(insight::impact))
-        .allow(Read, routes!(insight::impact_csv))
-        .allow(Read, routes!(insight::paths_between))
-        .allow(Read, routes!(insight::joins))
-        .allow(Read, routes!(insight::unused))
-        .allow(Read, routes!(insight::delay))
-        .allow(Read, routes!(insight::worklist))
-        .allow(Read, routes!(insight::lint_rules))
-        .allow(Read, routes!(insight::analyze_draft))
-        .allow(Read, routes!(jobs::list_jobs))
-        .allow(Read, routes!(jobs::get_job))
-        .allow(Read, routes!(jobs::coverage))
-        .allow_up_to(JOBS_BODY_LIMIT, Report, routes!(jobs::submit_job))
-        .allow_up_to(JOBS_BODY_LIMIT, Report, routes!(jobs::submit_batch))
-        .allow(Edit, routes!(jobs::retire_job))
-        .allow(Inspect, routes!(policies::list_policies))
-        .allow(Inspect, routes!(policies::policy_changes))
-        .allow(Inspect, routes!(policies::get_policy))
-        .allow(Administer, routes!(policies::create_policy))
-        .allow(Administer, routes!(policies::update_policy))
-        .allow(Administer, routes!(policies::delete_policy))
-        .allow_up_to(
-            JOBS_BODY_LIMIT,
-            Administer,
-            routes!(policies::import_policies),
-        )
-        .allow(Inspect, routes!(policies::list_policy_services))
-        .allow(Administer, routes!(policies::put_policy_service))
-        .allow(Administer, routes!(policies::delete_policy_service))
-        .allow(Inspect, routes!(policies::list_groups))
-        .allow(Administer, routes!(policies::put_group))
-        .allow(Administer, routes!(policies::delete_group))
-        .allow(Administer, routes!(policies::delete_claim))
-        .allow(Inspect, routes!(policies::list_roles))
-        .allow(Administer, routes!(policies::put_role))
-        .allow(Administer, routes!(policies::delete_role))
-        .allow(Read, routes!(access::check_access))
-        .allow(Read, routes!(access::check_access_batch))
-        .allow(Read, routes!(access::check_statement))
-        .allow(Inspect, routes!(access::exposure_report))
-        .allow(Inspect, routes!(access::list_readers))
-        .allow(Inspect, routes!(access::preview_policies))
-        .allow_or_url(Purpose::TrinoRules, Inspect, routes!(access::trino_rules))
-        .allow(Audit, routes!(access::list_decisions))
-        .allow(Audit, routes!(access::verify_decisions))
-        .allow(Audit, routes!(audit::list_events))
-        .with(quality::routes)
-        .with(incidents::routes)
-        .allow(Administer, routes!(url_tokens::create_url_token))
-        .allow(Administer, routes!(sources::list_sources))
-        .allow(Administer, routes!(sources::put_source))
-        .allow(Administer, routes!(sources::delete_source))
-        .allow(Administer, routes!(sources::sync_source))
-        .allow(Read, routes!(sources::get_statistics))
-        .allow(Read, routes!(runs::list_runs))
-        .allow(Read, routes!(runs::latest_runs))
-        .allow(Read, routes!(runs::get_usage))
-        .hook(Purpose::Runs, routes!(runs::report_run))
-        .hook(Purpose::Runs, routes!(runs::report_runs))
-        .hook(Purpose::Openlineage, routes!(hooks::openlineage_event))
-        .hook(Purpose::Openlineage, routes!(hooks::openlineage_batch))
-        .hook(Purpose::Azkaban, routes!(hooks::azkaban_callback))
-        .hook(
-            Purpose::Dolphinscheduler,
-            routes!(hooks::dolphinscheduler_alert),
-        )
-        .hook(Purpose::Trino, routes!(hooks::trino_event))
-        .hook(Purpose::Hive, routes!(hooks::hive_log))
-        .hook(Purpose::Kyuubi, routes!(hooks::kyuubi_log))
-}
-
 pub fn openapi() -> utoipa::openapi::OpenApi {
     all_routes().finish().1
 }
 
-/// A request passes the layers from the last to the first.
 /// All that answers requests. Cheap to clone.
 #[derive(Clone)]
 pub struct Application {
@@ -214,6 +85,7 @@ pub fn application(service: Service, load: Arc<Load>) -> Application {
     }
 }
 
+/// A request passes the layers from the last to the first.
 fn router(service: Service, load: Arc<Load>, metrics: Arc<metrics::Metrics>) -> Router {
     let (no_storing, no_sniffing) = (NO_STORING, NO_SNIFFING);
     let worth_compressing = DefaultPredicate::new().and(SizeAbove::new(4096));

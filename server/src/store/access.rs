@@ -117,19 +117,18 @@ pub async fn datasets(db: &mut Db, after: Revision) -> Result<Vec<(i64, String)>
 
 /// Those that were resolved after a revision, though they may be retired by now.
 pub async fn jobs(db: &mut Db, after: Revision) -> Result<Vec<JobName>> {
-    let query = sql("SELECT project, name FROM jobs WHERE id");
-    resolved_after(query, after).all(db).await
+    let jobs = sql("SELECT project, name FROM jobs WHERE id IN (SELECT job_id FROM resolutions");
+    jobs.push(" WHERE valid_from > ")
+        .bind(after)
+        .push(")")
+        .all(db)
+        .await
 }
 
-/// The project and name of each such job, with each dataset that it has used.
+/// The project, job and dataset of each use that began after a revision.
 pub async fn uses(db: &mut Db, after: Revision) -> Result<Vec<(String, String, String)>> {
-    let query = sql("SELECT project, name, asset FROM uses JOIN jobs ON id = job_id WHERE job_id");
-    resolved_after(query, after).all(db).await
-}
-
-fn resolved_after(query: Sql, revision: Revision) -> Sql {
-    let jobs = query.push(" IN (SELECT job_id FROM resolutions WHERE valid_from > ");
-    jobs.bind(revision).push(")")
+    let uses = sql("SELECT project, name, asset FROM uses JOIN jobs ON id = job_id");
+    uses.push(" WHERE valid_from > ").bind(after).all(db).await
 }
 
 /// In any of their versions.

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
-use super::client::Client;
-use super::demo_activity::rows;
+use super::activity::rows;
+use crate::cli::client::Client;
 use crate::secret::random_hex;
 
 #[derive(Deserialize)]
@@ -28,7 +28,7 @@ pub fn load(client: &Client, schema: &str) -> Result<()> {
             .any(|user| user["name"] == name)
     };
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for User { name, role, group } in rows(include_str!("../../../examples/access/users.csv"))? {
+    for User { name, role, group } in rows(include_str!("../../../../examples/access/users.csv"))? {
         if !is_known(&name) {
             // Nobody is told it: to see the catalog as this user, the admin sets another.
             let settings = json!({ "role": role, "password": random_hex::<16>() });
@@ -42,10 +42,10 @@ pub fn load(client: &Client, schema: &str) -> Result<()> {
             &json!({ "users": users }),
         )?;
     }
-    let policies = include_bytes!("../../../examples/access/policies.json");
+    let policies = include_bytes!("../../../../examples/access/policies.json");
     client.post_bytes::<IgnoredAny>("/api/v1/policies/import", policies)?;
     for (user, sql) in
-        rows::<(String, String)>(include_str!("../../../examples/access/statements.csv"))?
+        rows::<(String, String)>(include_str!("../../../../examples/access/statements.csv"))?
     {
         let question = json!({ "user": user, "sql": sql, "default_schema": schema });
         client.post::<IgnoredAny>("/api/v1/access/statement", &question)?;

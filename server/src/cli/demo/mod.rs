@@ -1,5 +1,10 @@
 //! `catchment demo`: the service, with the example warehouse loaded through its API.
 
+mod access;
+mod activity;
+mod governance;
+mod quality;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -47,12 +52,12 @@ fn load(client: &Client, folder: &Path) -> anyhow::Result<()> {
     let files = paths.filter_map(|path| Some(SourceFile::new(&*path, &text(&path)?)));
     let jobs = catchment_jobs::read_jobs(files.collect(), &settings);
     ingest::send(client, PROJECT, jobs, Vec::new())?;
-    super::demo_governance::load(client)?;
-    super::demo_activity::load(client, PROJECT)?;
-    super::demo_access::load(client, PROJECT)?;
+    governance::load(client)?;
+    activity::load(client, PROJECT)?;
+    access::load(client, PROJECT)?;
     print!(
         "Loaded the example warehouse. {}",
         ingest::coverage(client, PROJECT)?
     );
-    super::demo_quality::load(client, folder)
+    quality::load(client, folder)
 }

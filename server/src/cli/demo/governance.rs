@@ -4,10 +4,10 @@ use anyhow::Result;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::client::Client;
+use crate::cli::client::Client;
 
-const DEFINITIONS: &str = include_str!("../../../examples/governance/definitions.json");
-const CATALOG: &[u8] = include_bytes!("../../../examples/governance/catalog.csv");
+const DEFINITIONS: &str = include_str!("../../../../examples/governance/definitions.json");
+const CATALOG: &[u8] = include_bytes!("../../../../examples/governance/catalog.csv");
 
 pub fn load(client: &Client) -> Result<()> {
     // What has been edited since an earlier start stays as it is.

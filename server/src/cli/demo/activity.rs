@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::json;
 
-use super::client::Client;
 use crate::api::{RunReport, RunState};
+use crate::cli::client::Client;
 
 const DAYS: i64 = 30;
 
@@ -40,7 +40,7 @@ pub fn load(client: &Client, project: &str) -> Result<()> {
 }
 
 fn runs(now: &ZonedDateTime, project: &str) -> Result<Vec<RunReport>> {
-    let flow: Vec<Nightly> = rows(include_str!("../../../examples/activity/runs.csv"))?;
+    let flow: Vec<Nightly> = rows(include_str!("../../../../examples/activity/runs.csv"))?;
     let mut runs = Vec::new();
     for days_ago in 0..DAYS {
         let date = now.date().checked_sub((days_ago + 1).days())?;
@@ -76,7 +76,7 @@ fn runs(now: &ZonedDateTime, project: &str) -> Result<Vec<RunReport>> {
 /// The lines that Hive's `LineageLogger` would have written.
 fn hive_log(now: &ZonedDateTime) -> Result<String> {
     let mut log = String::new();
-    for habit in rows::<Habit>(include_str!("../../../examples/activity/queries.csv"))? {
+    for habit in rows::<Habit>(include_str!("../../../../examples/activity/queries.csv"))? {
         let (table, columns) = (habit.table, Vec::from_iter(habit.columns.split(' ')));
         let vertex = |(id, column)| {
             let name = format!("shop.{table}.{column}");

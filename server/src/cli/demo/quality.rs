@@ -8,12 +8,12 @@ use serde_json::json;
 use sqlx::ConnectOptions;
 use sqlx::sqlite::SqliteConnectOptions;
 
-use super::client::Client;
-use super::quality::run_rules;
 use crate::api::{IncidentList, QualityRunRequest, RuleImport, Written};
+use crate::cli::client::Client;
+use crate::cli::quality::run_rules;
 
-const DATA: &str = include_str!("../../../examples/quality/shop.sql");
-const RULES: &str = include_str!("../../../examples/quality/rules.yaml");
+const DATA: &str = include_str!("../../../../examples/quality/shop.sql");
+const RULES: &str = include_str!("../../../../examples/quality/rules.yaml");
 
 /// Blocks. The data is made anew, so that its bad day is yesterday.
 pub fn load(client: &Client, folder: &Path) -> anyhow::Result<()> {
