@@ -35,6 +35,7 @@ test("a sentence is read through its parts, and names stay as they are", () => {
   expect(inChinese('the policy "$& {2}" denies it, by the tag PII')).toBe(
     "策略“$& {2}”拒绝（依据标签 PII）",
   );
+  expect(inChinese("At risk: a.b, a.c, and 13 more")).toBe("受影响：a.b, a.c 等，另有 13 个");
   expect(inChinese("Incident 3\nthe table is locked")).toBe("事件 3\nthe table is locked");
 });
 
