@@ -132,13 +132,16 @@ impl Service {
             self.dataset_details(datasets_of(&walk.nodes), revision),
             self.flow_details(distinct(vias.map(|via| via.flow))),
         )?;
-        let fill = || (nodes(walk, &datasets), edges(walk, &flows));
-        let (nodes, edges) = if size(walk) < SMALL {
+        let fill = || {
+            let nodes = nodes(walk, &datasets)?;
+            Ok::<_, Error>((edges(walk, &nodes, &flows)?, nodes))
+        };
+        let (edges, nodes) = if size(walk) < SMALL {
             fill()
         } else {
             block_in_place(fill)
-        };
-        let (nodes, edges, incomplete_jobs) = (nodes?, edges?, incomplete_jobs.await??);
+        }?;
+        let incomplete_jobs = incomplete_jobs.await??;
         let truncated = nodes.iter().any(|node| node.has_more);
         let is_certain = edges
             .iter()
@@ -237,7 +240,11 @@ pub(super) fn nodes(
     all_of(&walk.nodes, describe)
 }
 
-pub(super) fn edges(walk: &Walk, flows: &HashMap<FlowId, Arc<Flow>>) -> Result<Vec<LineageEdge>> {
+pub(super) fn edges(
+    walk: &Walk,
+    nodes: &[LineageNode],
+    flows: &HashMap<FlowId, Arc<Flow>>,
+) -> Result<Vec<LineageEdge>> {
     let describe = |edge: &catchment_graph::Edge| {
         let mut hops = Vec::with_capacity(edge.via.len());
         for via in &edge.via {
@@ -251,8 +258,8 @@ pub(super) fn edges(walk: &Walk, flows: &HashMap<FlowId, Arc<Flow>>) -> Result<V
             .filter(|_| !is_whole)
             .flat_map(|hop| &hop.fields);
         Ok(LineageEdge {
-            from: walk.nodes[edge.from].name(),
-            to: walk.nodes[edge.to].name(),
+            from: nodes[edge.from].asset.name.clone(),
+            to: nodes[edge.to].asset.name.clone(),
             kind: hops.iter().map(|hop| hop.kind).max().ok_or_else(missing)?,
             certainty: hops
                 .iter()

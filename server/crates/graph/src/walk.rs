@@ -46,16 +46,6 @@ pub struct Node {
     pub has_more: bool,
 }
 
-impl Node {
-    /// That of the dataset, or of the column within it.
-    pub fn name(&self) -> String {
-        match &self.column {
-            Some(column) => [&*self.dataset, column].join("."),
-            None => self.dataset.as_str().into(),
-        }
-    }
-}
-
 /// `from` and `to` are positions in [`Walk::nodes`].
 #[derive(Debug, PartialEq, Eq)]
 pub struct Edge {

@@ -60,12 +60,10 @@ impl Service {
                 .map(piece_of)
                 .collect::<Result<Vec<_>>>()
         };
-        let pieces = block_in_place(|| in_bulk(|| on_analysis_threads(all)))?;
+        let mut pieces = block_in_place(|| in_bulk(|| on_analysis_threads(all)))?;
         let start = spreadsheet::piece(headings.as_deref(), [[""; 0]; 0]);
-        Ok((
-            [start.map_err(Error::internal)?, pieces.concat()].concat(),
-            next,
-        ))
+        pieces.insert(0, start.map_err(Error::internal)?);
+        Ok((pieces.concat(), next))
     }
 
     pub async fn import_catalog(

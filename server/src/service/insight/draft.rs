@@ -187,7 +187,7 @@ fn describe(
     findings.retain(|found| found.rule != Rule::NoOwner);
     Ok(DraftAnalysis {
         status: JobStatus::of(&resolution),
-        edges: lineage::edges(&walk, &flows)?,
+        edges: lineage::edges(&walk, &nodes, &flows)?,
         diagnostics: resolution.diagnostics,
         reads,
         writes,

@@ -1,6 +1,5 @@
-import { Alert, Button, Checkbox, Group, NativeSelect, Text } from "@mantine/core";
+import { Alert, Checkbox, Group, NativeSelect, Text } from "@mantine/core";
 import { useSearch } from "@tanstack/react-router";
-import { Upload } from "lucide-react";
 import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -10,13 +9,13 @@ import { Dialog } from "@/components/dialogs";
 import { DownloadButton } from "@/components/DownloadButton";
 import { FileInput } from "@/components/FileInput";
 import { Form } from "@/components/Form";
+import { ImportButton } from "@/components/ImportButton";
 
 /** Descriptions, owners and tags go out to a spreadsheet, and come back edited. */
 export function BulkEdit() {
   const { t } = useTranslation("catalog");
   const can = useCan();
   const { source, schema, layer, kind, ...others } = useSearch({ from: "/catalog" });
-  const [isImporting, setImporting] = useState(false);
   return (
     <Group gap="xs">
       {/* The export knows only these four filters, and must hold what the page lists. */}
@@ -33,17 +32,7 @@ export function BulkEdit() {
           )
         }
       />
-      {can("edit") && (
-        <Button
-          variant="default"
-          fw={500}
-          leftSection={<Upload size={15} />}
-          onClick={() => setImporting(true)}
-        >
-          {t("import")}
-        </Button>
-      )}
-      {isImporting && <ImportDialog onClose={() => setImporting(false)} />}
+      {can("edit") && <ImportButton label={t("import")} dialog={ImportDialog} />}
     </Group>
   );
 }

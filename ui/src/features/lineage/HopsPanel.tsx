@@ -170,7 +170,7 @@ function EdgeItem({ graph, edge, current, onPick }: ItemProps) {
             <span>{t(`jobs:statement.${hop.statement}`)}</span>
           )}
           {hop.kind !== "table" && <Tag>{t(`kind.${hop.kind}`)}</Tag>}
-          <span title={placeText(hop.place)}>
+          <span className="path" title={placeText(hop.place)}>
             <bdi>{placeText(hop.place)}</bdi>
           </span>
         </button>

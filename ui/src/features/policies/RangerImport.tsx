@@ -1,5 +1,4 @@
-import { Alert, Button, Checkbox, Stack, Text } from "@mantine/core";
-import { Upload } from "lucide-react";
+import { Alert, Checkbox, Stack, Text } from "@mantine/core";
 import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -7,24 +6,12 @@ import { api, body, type Schemas } from "@/api/client";
 import { Dialog } from "@/components/dialogs";
 import { FileInput } from "@/components/FileInput";
 import { Form } from "@/components/Form";
+import { ImportButton } from "@/components/ImportButton";
 import { Sentence } from "@/components/Sentence";
 
 export function RangerImport() {
   const { t } = useTranslation("policies");
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <>
-      <Button
-        variant="default"
-        fw={500}
-        leftSection={<Upload size={15} />}
-        onClick={() => setOpen(true)}
-      >
-        {t("ranger.title")}
-      </Button>
-      {isOpen && <ImportDialog onClose={() => setOpen(false)} />}
-    </>
-  );
+  return <ImportButton label={t("ranger.title")} dialog={ImportDialog} />;
 }
 
 function ImportDialog({ onClose }: { onClose: () => void }) {
