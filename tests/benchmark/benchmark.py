@@ -10,16 +10,21 @@ import time
 from pathlib import Path
 
 import audit
+import commands
 import peer
+import provider
 import timings
 import tour
 from timings import row
 
 from server import Server
 
+STORES = {"sqlite": None, "postgres": "service"}
 SECOND_LOAD = 5000
 # The peers are filled by `analyze`, which holds about 110 kB for each of these jobs.
 MOST_FOR_PEERS = 50_000
+# An import takes a million entities, and a table with its columns and their lineage is 100.
+MOST_FOR_ATLAS = 2000
 
 
 def heading(title):
@@ -87,19 +92,6 @@ def restart(server):
     row("then until the first write is done", f"{waited:.2f} s")
 
 
-def commands(server, sample, jobs):
-    """Those that need no server read the second warehouse."""
-    for label, arguments in {
-        "gate": [sample["job_name"]],
-        "quality rerun": [sample["table"], "--from", tour.DAY, "--until", tour.DAY],
-        "run": ["--job", sample["job_name"], "--", "true"],
-        "audit verify": [],
-        "lint": [jobs],
-        "review": ["--base", jobs, "--head", jobs],
-    }.items():
-        row(f"`{label}`", f"{server.command(*label.split(), *arguments):.2f} s")
-
-
 def backup(server):
     with tempfile.TemporaryDirectory() as folder:
         file, data = Path(folder, "backup"), Path(folder, "data")
@@ -124,14 +116,23 @@ def measure(server, folder, tables):
     tour.every_route(server, samples)
     timings.restricted_reads(server, samples)
     row("memory after all routes", server.memory())
-    commands(server, samples[0], folder / "second")
+    commands.of_the_catalog(server, samples)
+    commands.of_files(server, folder / "second")
+    if tables <= MOST_FOR_ATLAS:
+        with new_server(
+            server.binary, folder / "imported", server.database and "imported"
+        ) as empty:
+            commands.of_atlas(server, empty)
     backup(server)
 
 
 @contextlib.contextmanager
-def new_server(binary, data, store):
-    with peer.database("service") if store == "postgres" else contextlib.nullcontext() as url:
+def new_server(binary, data, database):
+    """On SQLite, unless it is given a name for its database in PostgreSQL."""
+    created = peer.database(database) if database else contextlib.nullcontext()
+    with created as url, provider.running() as settings:
         server = Server(binary, data, url)
+        server.environment |= settings
         server.start()
         try:
             yield server
@@ -146,8 +147,7 @@ def main():
     parser.add_argument("generator")
     parser.add_argument("--tables", type=int, nargs="*", default=[1000, 20_000, 200_000])
     parser.add_argument("--events", type=int, default=10_000_000)
-    stores = ["sqlite", "postgres"]
-    parser.add_argument("--stores", nargs="+", choices=stores, default=stores)
+    parser.add_argument("--stores", nargs="+", choices=STORES, default=STORES)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         demo(options.binary, Path(folder))
@@ -158,12 +158,12 @@ def main():
             second_warehouse(options.generator, folder / "second", tables)
             for store in options.stores:
                 heading(f"{tables:,} tables on {store}")
-                with new_server(options.binary, folder / store, store) as server:
+                with new_server(options.binary, folder / store, STORES[store]) as server:
                     measure(server, folder, tables)
     for store in options.stores if options.events else []:
         heading(f"{options.events:,} audit events on {store}")
         with tempfile.TemporaryDirectory() as folder:
-            with new_server(options.binary, Path(folder, store), store) as server:
+            with new_server(options.binary, Path(folder, store), STORES[store]) as server:
                 audit.measure(server, options.events)
 
 

@@ -10,7 +10,6 @@ import contextlib
 import json
 import random
 import re
-import socket
 import statistics
 import subprocess
 import sys
@@ -19,7 +18,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from server import Client, Server
+from server import Client, Server, free_address, wait_for
 
 HERE = Path(__file__).parent
 POLICIES, TABLES_PER_DATABASE, GROUPS, USERS, QUESTIONS = 10_000, 20, 200, 1000, 20_000
@@ -76,8 +75,7 @@ def questions():
 @contextlib.contextmanager
 def opa(binary, folder, is_logging):
     """Gives its address."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"127.0.0.1:{free.getsockname()[1]}"
+    address = free_address()
     options = ["--server", "--skip-version-check", "--log-level=error", f"--addr={address}"]
     options += ["--optimize-store-for-read-speed"]
     options += ["--set=decision_logs.console=true"] if is_logging else []
@@ -85,20 +83,11 @@ def opa(binary, folder, is_logging):
     log = folder / f"opa-{is_logging}.log"
     with log.open("w") as output, subprocess.Popen(command, cwd=folder, stderr=output) as process:
         try:
-            while not answers(address):
-                assert process.poll() is None, log.read_text()
-                time.sleep(0.1)
+            wait_for(process, address, "/health")
             yield address
         finally:
             process.kill()
     assert ("decision_id" in log.read_text()) == is_logging
-
-
-def answers(address):
-    try:
-        return bool(Client(address).send("GET", "/health"))
-    except OSError:
-        return False
 
 
 def load(address, path, bodies, token, seconds):

@@ -11,7 +11,8 @@ binary=${CATCHMENT_BINARY:-target/release/catchment}
 [[ -n ${CATCHMENT_BINARY:-} ]] || cargo build --release --locked
 cargo build --release --locked -p catchment-generator --example generate
 python3 -m venv "$tools"
-"$tools/bin/pip" install --quiet --disable-pip-version-check 'psycopg[binary]' pyyaml
+"$tools/bin/pip" install --quiet --disable-pip-version-check 'psycopg[binary]' pyyaml \
+    oidc-provider-mock==0.3.4 'authlib<1.7'
 .ci/with-postgres --durable "$tools/bin/python" -B tests/benchmark/benchmark.py \
     "$binary" target/release/examples/generate "$@"
 printf '\n| Tags and bulk edits | |\n| --- | --- |\n'

@@ -1,10 +1,12 @@
 """The server under test, and a lean client for it."""
 
+import contextlib
 import json
 import os
 import socket
 import subprocess
 import time
+import urllib.request
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -22,7 +24,7 @@ class Client:
         self.address, self.used_at = address.split(":"), None
         self.head = f"Host: {address}\r\n" + (f"Authorization: Bearer {token}\r\n" if token else "")
 
-    def send(self, method, path, body=None):
+    def send(self, method, path, body=None, headers=""):
         """The reply's bytes, not decoded, so that a timing is the server's."""
         if not self.used_at or time.monotonic() - self.used_at > 30:
             self.socket = socket.create_connection(self.address)
@@ -30,16 +32,16 @@ class Client:
         sent = (
             body if isinstance(body, bytes) else b"" if body is None else json.dumps(body).encode()
         )
-        head = f"{method} {path} HTTP/1.1\r\n{self.head}Content-Length: {len(sent)}\r\n\r\n"
+        head = f"{method} {path} HTTP/1.1\r\n{self.head}{headers}"
+        head += f"Content-Length: {len(sent)}\r\n\r\n"
         self.socket.sendall(head.encode() + sent)
-        status, length, is_open = int(self.replies.readline().split()[1]), None, True
+        status, self.headers = int(self.replies.readline().split()[1]), {}
         while (line := self.replies.readline()) != b"\r\n":
-            if line.startswith(b"content-length:"):
-                length = int(line[15:])
-            is_open &= line != b"connection: close\r\n"
-        content = b"".join(self.chunks()) if length is None else self.replies.read(length)
-        self.used_at = is_open and time.monotonic()
-        if status != 200:
+            name, _, self.headers[name] = line[:-2].partition(b": ")
+        length = self.headers.get(b"content-length", 0 if status in (204, 304) else None)
+        content = b"".join(self.chunks()) if length is None else self.replies.read(int(length))
+        self.used_at = self.headers.get(b"connection") != b"close" and time.monotonic()
+        if status >= 400:
             raise Refused(f"{method} {path}: {status} {content[:300].decode()}")
         return content
 
@@ -87,14 +89,12 @@ class Server:
     def client(self, token=None):
         return Client(self.address, token or self.token)
 
-    def command(self, *arguments, output=subprocess.DEVNULL):
+    def command(self, *arguments, output=subprocess.DEVNULL, given=None, statuses=(0,)):
         """Runs a command against it, and returns the seconds that it took."""
         began = time.perf_counter()
-        done = subprocess.run(
-            [self.binary, *arguments], env=self.environment, stdout=output, stderr=subprocess.PIPE
-        )
-        # A verdict, such as that a gate is closed, has a status too, but no error.
-        assert done.returncode == 0 or not done.stderr, done.stderr.decode()
+        streams = {"input": given, "stdout": output, "stderr": subprocess.PIPE}
+        done = subprocess.run([self.binary, *arguments], env=self.environment, **streams)
+        assert done.returncode in statuses, (done.returncode, done.stderr.decode())
         return time.perf_counter() - began
 
     def memory(self):
@@ -116,3 +116,17 @@ def is_ready(client):
         return bool(client.send("GET", "/readyz"))
     except Refused:
         return False
+
+
+def free_address():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return f"127.0.0.1:{free.getsockname()[1]}"
+
+
+def wait_for(process, address, path):
+    """Until a peer's server answers."""
+    while True:
+        assert process.poll() is None, f"{process.args[0]} has ended"
+        with contextlib.suppress(OSError):
+            return urllib.request.urlopen(f"http://{address}{path}").close()
+        time.sleep(0.1)
