@@ -29,5 +29,6 @@ pub use fingerprint::fingerprint;
 pub use limits::STACK_SIZE;
 pub use resolve::field_path;
 pub use script::Script;
+pub use types::field_type;
 pub use views::view_query;
 pub use wording::{statement_ranges, wording};

@@ -30,6 +30,7 @@ pub fn fields(data_type: &str) -> Vec<(&str, &str)> {
         .collect()
 }
 
+/// The type of a struct's field, also within an array, or of a map's values.
 pub fn field_type(outer: &str, name: &str) -> Option<String> {
     match arguments(outer) {
         ("array", _) => Some(format!(

@@ -7,7 +7,7 @@ use catchment_model::{
 use foldhash::{HashMap, HashSet};
 
 use super::schema::Schemas;
-use super::{Concern, ConcernKind, Notes, Side};
+use super::{Concern, ConcernKind, Notes, Side, types};
 use crate::Warehouse;
 
 fn datasets(step: &Step) -> impl Iterator<Item = &Dataset> {
@@ -149,20 +149,17 @@ pub(super) fn of_lost_tables(base: &Side, head: &Side, schemas: &Schemas, notes:
                 });
             }
         }
-        for (table, column, lost) in &schemas.lost_fields {
-            let values = step.writes.iter().flat_map(|write| &write.columns);
-            for edge in values.flat_map(|value| &value.sources) {
-                let mut used = edge.fields.iter().flat_map(|path| path.split(['.', '[']));
-                if (&edge.source.dataset, &edge.source.column) == (table, column)
-                    && let Some(field) = used.find(|field| lost.contains(*field))
-                {
-                    let source = &edge.source;
-                    let message = format!(
-                        "the field `{field}` of `{source}` is dropped, and is still used here"
-                    );
-                    let kind = ConcernKind::DroppedColumn;
-                    notes.strike(job, Concern::new(kind, &edge.place, source, message));
-                }
+        let values = step.writes.iter().flat_map(|write| &write.columns);
+        for edge in values.flat_map(|value| &value.sources) {
+            let (source, mut paths) = (&edge.source, edge.fields.iter());
+            if let Some(field) = paths.find_map(|path| {
+                let [old, new] = schemas.retyped.get(source)?;
+                types::lost_field(old, new, path)
+            }) {
+                let message =
+                    format!("the field `{field}` of `{source}` is dropped, and is still used here");
+                let kind = ConcernKind::DroppedColumn;
+                notes.strike(job, Concern::new(kind, &edge.place, source, message));
             }
         }
     }

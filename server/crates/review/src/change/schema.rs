@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use catchment_model::{Catalog, Column, Dataset, Definition, Name, Origin, TableChange};
+use catchment_model::{
+    Catalog, Column, ColumnName, Dataset, Definition, Name, Origin, TableChange,
+};
 use foldhash::HashMap;
 
 use super::{Action, Concern, ConcernKind, Notes, Side, types};
@@ -16,8 +18,8 @@ pub(super) struct Schemas<'w> {
     pub reshaped: HashMap<&'w Dataset, Reshaped>,
     /// Those that are defined on one side only.
     pub on_one_side: BTreeSet<&'w Dataset>,
-    /// A column, and the fields that its type has lost.
-    pub lost_fields: Vec<(&'w Dataset, Name, BTreeSet<String>)>,
+    /// The old and the new type of each column that has another now.
+    pub retyped: HashMap<ColumnName, [Name; 2]>,
 }
 
 #[derive(Default)]
@@ -191,9 +193,10 @@ fn compare_columns<'w>(
         let spelling = |column: &Column| column.data_type.replace([' ', '`'], "");
         if spelling(old) != spelling(new) && type_of(old).and(type_of(new)).is_some() {
             note(new, Action::Retyped, [old, new].map(type_of));
-            let lost = types::lost_fields(&old.data_type, &new.data_type);
-            let lost = lost.into_iter().map(str::to_owned).collect();
-            schemas.lost_fields.push((dataset, new.name.clone(), lost));
+            let types = [old, new].map(|column| column.data_type.clone());
+            schemas
+                .retyped
+                .insert(dataset.column(new.name.clone()), types);
             narrowed
                 .extend(types::is_narrowed(&old.data_type, &new.data_type).then_some((old, new)));
         }

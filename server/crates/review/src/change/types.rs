@@ -1,6 +1,6 @@
 //! What a change of a column's type loses.
 
-use std::collections::BTreeSet;
+use catchment_sql::field_type;
 
 #[derive(Clone, Copy)]
 enum Range {
@@ -56,14 +56,15 @@ pub fn is_narrowed(old: &str, new: &str) -> bool {
     }
 }
 
-/// The names of struct fields, at any depth, that only the old type has.
-pub fn lost_fields<'t>(old: &'t str, new: &'t str) -> BTreeSet<&'t str> {
-    let fields = |data_type: &'t str| -> BTreeSet<_> {
-        let members = data_type.split(['<', ',']);
-        let names = members.filter_map(|member| member.split_once(':'));
-        names
-            .map(|(name, _)| name.trim_matches([' ', '`']))
-            .collect()
-    };
-    &fields(old) - &fields(new)
+/// The first field on a path such as `$.a.b` that only the old type has.
+pub fn lost_field<'p>(old: &str, new: &str, path: &'p str) -> Option<&'p str> {
+    let (mut old, mut new) = (old.to_owned(), new.to_owned());
+    for field in path.split('.').skip(1) {
+        old = field_type(&old, field)?;
+        match field_type(&new, field) {
+            Some(inner) => new = inner,
+            None => return Some(field),
+        }
+    }
+    None
 }

@@ -96,6 +96,30 @@ fn a_dropped_field_breaks_its_users() {
 }
 
 #[test]
+fn a_field_is_known_by_its_whole_path_in_any_spelling() {
+    let broken = |types: [&str; 2]| {
+        let [base, head] = types.map(|data_type| {
+            let ddl = format!("create table s (more {data_type})");
+            warehouse(&[
+                ("s.sql", &*ddl),
+                ("j.sql", "create table t as select more.a from s"),
+            ])
+        });
+        told(&review(&base, &head).breaks)
+    };
+    let nested = "struct<a:int,b:struct<a:int,c:int>>";
+    assert_eq!(
+        broken([nested, "struct<b:struct<a:int,c:int>>"]),
+        ["DroppedColumn j.sql"]
+    );
+    assert_eq!(broken([nested, "struct<a:int,b:struct<c:int>>"]), NONE);
+    assert_eq!(
+        broken(["row(a int, b int)", "row(b int)"]),
+        ["DroppedColumn j.sql"]
+    );
+}
+
+#[test]
 fn a_table_goes_with_its_ddl_a_drop_or_a_rename() {
     for edit in [
         ("s.sql", "", ""),
