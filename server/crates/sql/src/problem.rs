@@ -27,6 +27,12 @@ impl Span {
         }
     }
 
+    /// Those that start within it, of things in the order of the text.
+    pub fn among<T>(self, all: &[T], span_of: impl Fn(&T) -> Self) -> &[T] {
+        let before = |offset: u32| all.partition_point(|one| span_of(one).start < offset);
+        &all[before(self.start)..before(self.end)]
+    }
+
     pub fn bytes(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

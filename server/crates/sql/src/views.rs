@@ -5,6 +5,7 @@ use std::ops::Range;
 use catchment_model::{Catalog, Dataset, Definition, Name, Place};
 
 use crate::access::AccessLog;
+use crate::resolve::is_default_name;
 use crate::{Analyzer, Script};
 
 /// A `CREATE VIEW` of a script.
@@ -52,7 +53,7 @@ pub fn view_query(script: &Script, catalog: &dyn Catalog, view: &Definition) -> 
     }
     // Each engine has its own name for an expression that was given none.
     let is_named = |name: &Name| {
-        !name.starts_with("_c") && outputs.iter().filter(|other| *other == name).count() == 1
+        !is_default_name(name) && outputs.iter().filter(|other| *other == name).count() == 1
     };
     (outputs.len() == view.columns.len() && outputs.iter().all(is_named)).then(|| {
         let items: Vec<_> = outputs

@@ -175,6 +175,9 @@ fn rename_in(step: &mut Step, from: &Dataset, to: &Dataset) {
     for key in &mut step.joins {
         rename(&mut key.left.dataset);
         rename(&mut key.right.dataset);
+        if key.right < key.left {
+            std::mem::swap(&mut key.left, &mut key.right);
+        }
     }
     for write in &mut step.writes {
         rename(&mut write.dataset);

@@ -6,6 +6,7 @@ use super::Resolver;
 use super::flow::NodeId;
 use super::relation::{Output, Relation};
 use super::step::Destination;
+use crate::Dialect;
 use crate::access::{Operation, Scan};
 use crate::problem::Span;
 use crate::syntax::ast::{ActionKind, AlterAction, Create, Modify, Path, Statement};
@@ -36,6 +37,14 @@ impl Resolver<'_, '_> {
 
     pub(super) fn note_outputs(&mut self, outputs: &[Output]) {
         self.note_used(outputs.iter().filter_map(Output::node));
+    }
+
+    /// Within an expression of `ORDER BY`, some engines take a column before an alias of its name.
+    pub(super) fn note_hidden_by(&mut self, alias: NodeId, columns: &[NodeId]) {
+        let is_it = |column: &NodeId| self.flow.stored(*column) == self.flow.stored(alias);
+        if self.dialect != Dialect::ClickHouse && !columns.iter().any(is_it) {
+            self.note_used(columns.iter().copied());
+        }
     }
 
     pub(super) fn note_select(&mut self, keyword: Span) {
@@ -256,11 +265,11 @@ impl Resolver<'_, '_> {
             .as_mut()
             .map(|log| std::mem::take(&mut log.selects))
             .unwrap_or_default();
-        let is_unread = |select: &&Span| {
-            self.span.bytes().contains(&(select.start as usize))
-                && !resolved.contains(&select.start)
-        };
-        if let Some(select) = self.parsed.selects.iter().find(is_unread) {
+        let mut selects = self
+            .span
+            .among(&self.parsed.selects, |select| *select)
+            .iter();
+        if let Some(select) = selects.find(|select| !resolved.contains(&select.start)) {
             self.warn(
                 Cause::UnsupportedSql,
                 *select,

@@ -1,5 +1,7 @@
 //! What each function does to its arguments.
 
+use std::collections::BTreeSet;
+
 use catchment_model::{Masking, Name, ValueKind};
 
 use super::flow::{Effect, Node, NodeId, Shape};
@@ -10,7 +12,6 @@ use crate::syntax::ast::{Call, Expr, Window};
 
 impl Resolver<'_, '_> {
     pub(super) fn call(&mut self, call: &Call, scope: &Scope) -> NodeId {
-        self.note_function(&call.name);
         let mut value = self.function_value(call, scope);
         value = self.chosen_by(value, Effect::CONDITION, &call.conditions, scope);
         value = self.chosen_by(value, Effect::WINDOW, &call.order_by, scope);
@@ -34,16 +35,21 @@ impl Resolver<'_, '_> {
         value
     }
 
-    /// Notes a function that the engine does not bring. Only some engines' own are listed.
-    pub(super) fn note_function(&mut self, name: &Name) {
+    /// The statement's functions that the engine does not bring. Only some engines' own are listed.
+    pub(super) fn users_functions(&self) -> BTreeSet<Name> {
         let is_listed = self.dialect.is_hive_family() || self.dialect == Dialect::Trino;
-        let is_users = name.contains('.')
-            || self.job.functions.contains(name)
-            || is_listed && !builtins::is_builtin(name);
-        if is_users {
-            self.functions.push(name.clone());
-            self.job.called.insert(name.clone());
-        }
+        let is_users = |name: &&Name| {
+            name.contains('.')
+                || self.job.functions.contains(*name)
+                || is_listed && !builtins::is_builtin(name)
+        };
+        let calls = self.span.among(&self.parsed.calls, |call| call.0);
+        calls
+            .iter()
+            .map(|call| &call.1)
+            .filter(is_users)
+            .cloned()
+            .collect()
     }
 
     fn function_value(&mut self, call: &Call, scope: &Scope) -> NodeId {

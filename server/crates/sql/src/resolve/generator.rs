@@ -147,7 +147,6 @@ impl Resolver<'_, '_> {
         span: Span,
         scope: &Scope,
     ) -> Vec<Output> {
-        self.note_function(&call.name);
         let inputs = self.values(&call.arguments, scope);
         let all = self.flow.derive(Effect::TRANSFORMATION, &inputs);
         let numbered = |prefix: &str, count: usize| {

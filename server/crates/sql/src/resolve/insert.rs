@@ -4,7 +4,7 @@ use catchment_model::{Cause, Dataset, Name, RowKind};
 
 use super::Resolver;
 use super::flow::{Effect, NodeId};
-use super::relation::{Output, Relation, Rowset, by_position};
+use super::relation::{Output, Relation, Rowset, by_position, is_default_name};
 use super::scope::{Entry, Reach, Scope};
 use super::step::{Destination, PendingWrite, grouped};
 use crate::problem::Span;
@@ -324,7 +324,7 @@ impl Resolver<'_, '_> {
             .iter()
             .filter_map(|output| Some((output.name()?, output.node()?)));
         let named =
-            named.filter(|(name, node)| !name.starts_with("_c") && *node != NodeId::CONSTANT);
+            named.filter(|(name, node)| !is_default_name(name) && *node != NodeId::CONSTANT);
         named
             .map(|(name, node)| (name.clone(), self.flow.derive(Effect::INFERRED, &[node])))
             .chain(partitions)

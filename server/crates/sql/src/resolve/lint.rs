@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::Resolver;
 use super::conditions::holder;
 use super::flow::{NodeId, TableId};
-use super::relation::Relation;
+use super::relation::{Relation, is_default_name};
 use super::scope::Scope;
 use crate::problem::{Quote, Span};
 use crate::syntax::ast::{Call, Expr, ItemKind, Path, Select, Star, Target};
@@ -259,13 +259,7 @@ impl Resolver<'_, '_> {
         {
             return;
         }
-        let statement = self.span.bytes();
-        for sort in self
-            .parsed
-            .whole_sorts
-            .iter()
-            .filter(|sort| statement.contains(&(sort.start as usize)))
-        {
+        for sort in self.span.among(&self.parsed.whole_sorts, |sort| *sort) {
             let message = "`ORDER BY` with no `LIMIT` sorts all rows as one";
             self.flag(Flaw::SortWithoutLimit, *sort, message.to_owned());
         }
@@ -327,7 +321,7 @@ fn misplaced<'n>(
         .into_iter()
         .find(|(column, (name, node))| {
             *node != NodeId::CONSTANT
-                && !name.starts_with("_c")
+                && !is_default_name(name)
                 && columns.contains(name)
                 && names.contains(column)
         })

@@ -86,7 +86,10 @@ impl Resolver<'_, '_> {
             let alias = level.aliases.get(name).copied();
             let known = known_columns(name, level);
             match (alias, known.len()) {
-                (Some(alias), _) if level.alias_rule == AliasRule::First => return Some(alias),
+                (Some(alias), _) if level.alias_rule == AliasRule::First => {
+                    self.note_hidden_by(alias, &known);
+                    return Some(alias);
+                }
                 (Some(alias), 0 | 2..) if level.alias_rule == AliasRule::AfterKnownColumns => {
                     return Some(alias);
                 }

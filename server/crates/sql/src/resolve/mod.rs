@@ -44,6 +44,7 @@ use crate::text::Prepared;
 use crate::{Dialect, Script, limits};
 pub use call::field_path;
 use flow::{Flow, Node, NodeId};
+pub use relation::is_default_name;
 pub use session::Session;
 
 /// The state of resolving one statement.
@@ -69,7 +70,6 @@ pub struct Resolver<'r, 'c> {
     temporary_rows: Vec<flow::RowsId>,
     /// The columns that it names, when permissions are being checked.
     used: Vec<NodeId>,
-    functions: Vec<Name>,
     problems: Vec<Problem>,
     lint: lint::Notes,
     is_whole: bool,
@@ -110,7 +110,6 @@ impl<'r, 'c> Resolver<'r, 'c> {
             unwritten: Vec::new(),
             temporary_rows: Vec::new(),
             used: Vec::new(),
-            functions: Vec::new(),
             problems: Vec::new(),
             lint: lint::Notes::default(),
             // A syntax error after it, where no semicolons are needed, is not its own.

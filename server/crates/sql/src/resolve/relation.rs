@@ -139,3 +139,9 @@ pub fn by_position(outputs: &[Output], count: usize) -> Vec<Option<NodeId>> {
     }
     nodes
 }
+
+/// Whether this is the name that an expression gets when it is given none, such as `_c3`.
+pub fn is_default_name(name: &str) -> bool {
+    name.strip_prefix("_c")
+        .is_some_and(|position| position.parse::<usize>().is_ok())
+}

@@ -101,7 +101,6 @@ impl Resolver<'_, '_> {
                 arguments,
                 span,
             } => {
-                self.note_function(name);
                 self.decide(arguments, RowKind::Sort, &input);
                 if !name.starts_with("noop") {
                     let inputs: Vec<_> = outputs.iter().filter_map(Output::node).collect();

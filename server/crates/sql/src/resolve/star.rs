@@ -1,5 +1,7 @@
 //! What `*` and its kin stand for.
 
+use std::collections::BTreeSet;
+
 use catchment_model::{Cause, Name};
 use fancy_regex::Regex;
 use foldhash::HashSet;
@@ -7,7 +9,7 @@ use foldhash::HashSet;
 use super::Resolver;
 use super::flow::{Effect, NodeId};
 use super::relation::{Output, Relation, by_position};
-use super::scope::Scope;
+use super::scope::{Entry, Scope};
 use crate::problem::Span;
 use crate::syntax::ast::{ItemKind, Path, Star};
 
@@ -30,19 +32,13 @@ impl Resolver<'_, '_> {
             }
         }
         if !star.except.is_empty() {
-            let is_relation =
-                |qualifier: &str| scope.entries.iter().any(|entry| entry.name == qualifier);
-            let column = |name: &'_ Name| {
-                name.split_once('.')
-                    .filter(|(qualifier, _)| is_relation(qualifier))
-                    .map_or(name.clone(), |(_, column)| column.into())
-            };
-            let left_out: HashSet<Name> = star.except.iter().map(column).collect();
-            outputs.retain(|output| output.name().is_none_or(|name| !left_out.contains(name)));
+            self.leave_out(star, &mut outputs, scope);
         }
-        // What is left out is not used.
-        self.used.truncate(used_before);
-        self.note_outputs(&outputs);
+        // A column that is left out is not used. A struct is, whichever fields are left out.
+        if star.qualifier.parts.is_empty() || entry_named(&star.qualifier, scope).is_some() {
+            self.used.truncate(used_before);
+            self.note_outputs(&outputs);
+        }
         for output in outputs.iter_mut().filter(|_| star.is_transformed) {
             if let Output::Named(_, node) = output {
                 let applied = self.flow.derive(Effect::TRANSFORMATION, &[*node]);
@@ -85,17 +81,48 @@ impl Resolver<'_, '_> {
         outputs
     }
 
+    /// `EXCEPT (a)` leaves out every column of that name, and `EXCEPT (t.a)` only that of `t`.
+    fn leave_out(&mut self, star: &Star, outputs: &mut Vec<Output>, scope: &Scope) {
+        let mut bare = HashSet::default();
+        let mut qualified = BTreeSet::new();
+        for name in &star.except {
+            let owner = name.split_once('.').and_then(|(qualifier, column)| {
+                self.spend(scope.entries.len() + outputs.len())
+                    .then_some(())?;
+                let at = scope
+                    .entries
+                    .iter()
+                    .position(|entry| entry.name == qualifier)?;
+                Some((at, Name::new(column)))
+            });
+            match owner {
+                Some(owner) => qualified.insert(owner),
+                None => bare.insert(name),
+            };
+        }
+        // From the right, so that the place of a column among its twins does not change.
+        for (at, column) in qualified.iter().rev() {
+            let node = scope.entries[*at].relation.find(column);
+            // The scans of one table share their values, so only their order tells them apart.
+            let twins_before = scope.visible().filter(|(other, entry)| {
+                star.qualifier.parts.is_empty() && other < at && entry.relation.find(column) == node
+            });
+            let mut twins = (0..outputs.len())
+                .filter(|at| outputs[*at].name() == Some(column) && outputs[*at].node() == node);
+            if let Some(position) = twins.nth(twins_before.count()) {
+                outputs.remove(position);
+            }
+        }
+        outputs.retain(|output| output.name().is_none_or(|name| !bare.contains(name)));
+    }
+
     /// The columns of `*`, `t.*` or `struct_column.*`.
     pub(super) fn star_outputs(&mut self, qualifier: &Path, scope: &Scope) -> Vec<Output> {
         if qualifier.parts.is_empty() {
             return self.all_outputs(scope, 0);
         }
-        let is_whole = |(_, taken): &(_, usize)| *taken == qualifier.parts.len();
-        match scope
-            .chain()
-            .find_map(|level| level.qualified_by(&qualifier.parts).filter(is_whole))
-        {
-            Some((entry, _)) if self.spend(entry.relation.outputs.len()) => {
+        match entry_named(qualifier, scope) {
+            Some(entry) if self.spend(entry.relation.outputs.len()) => {
                 entry.is_used.set(true);
                 self.note_outputs(&entry.relation.outputs);
                 entry.relation.outputs.clone()
@@ -143,4 +170,11 @@ impl Resolver<'_, '_> {
         self.note_outputs(&outputs);
         outputs
     }
+}
+
+fn entry_named<'s>(qualifier: &Path, scope: &'s Scope) -> Option<&'s Entry> {
+    scope.chain().find_map(|level| {
+        let (entry, taken) = level.qualified_by(&qualifier.parts)?;
+        (taken == qualifier.parts.len()).then_some(entry)
+    })
 }

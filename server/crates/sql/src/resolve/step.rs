@@ -49,6 +49,8 @@ impl Resolver<'_, '_> {
     /// None if the statement reads and writes no stored table.
     pub(super) fn step(&mut self, kind: StepKind) -> Option<Step> {
         self.settle_choices();
+        let functions = self.users_functions();
+        self.job.called.extend(functions.iter().cloned());
         let mut roots = std::mem::take(&mut self.unwritten);
         let mut pending = Vec::new();
         for write in std::mem::take(&mut self.writes) {
@@ -83,15 +85,13 @@ impl Resolver<'_, '_> {
             return None;
         }
         writes.iter().for_each(|write| self.infer_written(write));
-        self.functions.sort();
-        self.functions.dedup();
         let step = Step {
             kind,
             place,
             reads: self.reads(&rows),
             writes,
             joins,
-            functions: std::mem::take(&mut self.functions),
+            functions: Vec::from_iter(functions),
             is_complete: self.is_whole && rows.iter().all(|rows| !self.flow[*rows].is_partial),
         };
         (!step.reads.is_empty() || !step.writes.is_empty()).then_some(step)

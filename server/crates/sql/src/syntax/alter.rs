@@ -63,7 +63,8 @@ impl Cursor<'_, '_> {
     fn alter_action(&mut self, verb: &str, actions: &mut Vec<AlterAction>) -> Parse<()> {
         let names_column = self.eat_any(&["column", "columns"]);
         let _ = self.eat_all(&["if", "not", "exists"]) || self.eat_all(&["if", "exists"]);
-        if !names_column && (self.is_at_constraint() || is_other_object(self.word(0))) {
+        let is_other = || self.is_at_constraint() || is_other_object(self.word(0), self.dialect);
+        if !names_column && verb != "change" && is_other() {
             return Ok(());
         }
         let changes = match verb {
@@ -83,7 +84,7 @@ impl Cursor<'_, '_> {
             }],
             "modify" | "comment"
                 if !names_column
-                    && (self.word(0) == "comment"
+                    && (self.word(0) == "comment" && self.is_at_text(1)
                         || self.is_at_text(0)
                         || self.is_at(&Token::Eq)) =>
             {
@@ -321,32 +322,16 @@ fn is_alter_verb(word: &str) -> bool {
     )
 }
 
-fn is_other_object(word: &str) -> bool {
-    matches!(
-        word,
-        "partition"
-            | "partitions"
-            | "subpartition"
-            | "temporary"
-            | "range"
-            | "index"
-            | "key"
-            | "constraint"
-            | "primary"
-            | "foreign"
-            | "rollup"
-            | "branch"
-            | "tag"
-            | "watermark"
-            | "ttl"
-            | "setting"
-            | "order"
-            | "query"
-            | "row"
-            | "search"
-            | "clustering"
-            | "distribution"
-            | "default"
-            | "identifier"
-    )
+fn is_other_object(word: &str, dialect: Dialect) -> bool {
+    match word {
+        "partition" | "partitions" | "subpartition" | "index" | "key" | "constraint"
+        | "primary" | "foreign" | "order" | "row" | "clustering" | "default" => true,
+        // These engines have no such objects, and need no `COLUMN` before a column's name.
+        "temporary" | "range" | "rollup" | "branch" | "tag" | "watermark" | "ttl" | "setting"
+        | "query" | "search" | "distribution" | "identifier" => !matches!(
+            dialect,
+            Dialect::MySql | Dialect::Postgres | Dialect::Oracle | Dialect::TSql
+        ),
+        _ => false,
+    }
 }

@@ -28,9 +28,12 @@ impl Cursor<'_, '_> {
         Ok((entries.into_iter().flatten().collect(), like))
     }
 
-    /// `key string` is a column, and `KEY by_day (day)` is none.
+    /// `key string` is a column. `KEY by_day (day)` is none, nor is MySQL's `KEY date (date)`.
     pub fn is_at_constraint(&self) -> bool {
-        let is_column = words::is_type(self.word(1))
+        let lists_columns = self.dialect.is_mysql_family()
+            && *self.peek(2) == Token::LParen
+            && matches!(self.peek(3), Token::Word(_));
+        let is_column = words::is_type(self.word(1)) && !lists_columns
             || matches!(self.peek(1), Token::Comma | Token::RParen)
             || self.word(1) == "comment";
         match self.word(0) {

@@ -28,6 +28,8 @@ pub struct Hooks {
     pub plain_tables: RefCell<Vec<(Span, bool)>>,
     /// Each `ORDER BY` that no `LIMIT` follows.
     pub whole_sorts: RefCell<Vec<Span>>,
+    /// Each function that is called, even in an expression that lineage has no use for.
+    pub calls: RefCell<Vec<(Span, Name)>>,
     /// The variables that the statement at hand selects into.
     pub assigned: RefCell<Vec<Name>>,
     /// How many more operands may be tried. Backtracking on bad input could otherwise take hours.
@@ -52,6 +54,7 @@ impl Hooks {
             inner_aliases: RefCell::default(),
             plain_tables: RefCell::default(),
             whole_sorts: RefCell::default(),
+            calls: RefCell::default(),
             assigned: RefCell::default(),
             attempts: Cell::new(0),
             operators: Cell::new(0),
@@ -239,4 +242,13 @@ impl sqlparser::dialect::Dialect for Hooks {
 
 pub fn named_type(text: Name) -> DataType {
     DataType::Custom(ObjectName::from(vec![Ident::new(text)]), Vec::new())
+}
+
+/// An expression as SQL. What a stand-in holds shows as a variable that has no value.
+pub fn spelled(expr: &sql::Expr) -> String {
+    let text = expr.to_string();
+    if !text.contains(STAND_IN) {
+        return text;
+    }
+    Vec::from_iter(text.split(STAND_IN).step_by(2)).join("${value}")
 }

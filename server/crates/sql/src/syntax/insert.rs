@@ -3,12 +3,15 @@
 use std::rc::Rc;
 
 use catchment_model::PartitionFilter;
+use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
 use super::ast::{
     Alias, Body, Expr, Factor, Insert, Item, Join, Query, Returning, Select, Source, Target, Upsert,
 };
 use super::cursor::{Cursor, Parse};
+use super::hooks::spelled;
+use super::lower::Lowering;
 use super::lower_call::INSERTED_ROW;
 use super::select::shared;
 use crate::Dialect;
@@ -172,10 +175,10 @@ impl Cursor<'_, '_> {
         let column = self.name()?;
         let is_static = self.eat_token(&Token::Eq) || self.eat_token(&Token::DoubleEq);
         let value = if is_static {
-            Some(
-                self.with_sqlparser(|parser| parser.parse_expr())?
-                    .to_string(),
-            )
+            let value = self.with_sqlparser(Parser::parse_expr)?;
+            // For the functions that it calls.
+            Lowering::new(self.hooks).expr(&value)?;
+            Some(spelled(&value))
         } else {
             None
         };

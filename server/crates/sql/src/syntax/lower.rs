@@ -8,7 +8,7 @@ use sqlparser::ast::{
 
 use super::ast::{Call, Expr, Item, ItemKind, Path, Query, Source};
 use super::cursor::Parse;
-use super::hooks::Hooks;
+use super::hooks::{Hooks, spelled};
 use super::tokens::span_of;
 use crate::problem::Span;
 use crate::{Dialect, limits};
@@ -113,7 +113,12 @@ impl<'a> Lowering<'a> {
                 }
                 Ok(Expr::Cast(Box::new(value)))
             }
-            E::Convert { expr, .. } => Ok(Expr::Cast(Box::new(self.expr(expr)?))),
+            E::Convert { expr, styles, .. }
+                if styles.iter().all(|style| matches!(style, E::Value(_))) =>
+            {
+                Ok(Expr::Cast(Box::new(self.expr(expr)?)))
+            }
+            E::Convert { expr, styles, .. } => self.operation([&**expr].into_iter().chain(styles)),
             E::Case {
                 operand,
                 conditions,
@@ -152,24 +157,35 @@ impl<'a> Lowering<'a> {
                 negated: false,
                 expr,
                 pattern,
+                escape_char,
                 ..
-            } => self.comparison(expr, &[("like", pattern)]),
+            } if matches!(escape_char.as_deref(), None | Some(E::Value(_))) => {
+                self.comparison(expr, &[("like", pattern)])
+            }
             E::Like {
-                expr: left,
-                pattern: right,
+                expr,
+                pattern,
+                escape_char,
                 ..
             }
             | E::ILike {
-                expr: left,
-                pattern: right,
+                expr,
+                pattern,
+                escape_char,
                 ..
             }
             | E::SimilarTo {
-                expr: left,
-                pattern: right,
+                expr,
+                pattern,
+                escape_char,
                 ..
-            }
-            | E::RLike {
+            } => self.operation(
+                [expr, pattern]
+                    .into_iter()
+                    .chain(escape_char)
+                    .map(Box::as_ref),
+            ),
+            E::RLike {
                 expr: left,
                 pattern: right,
                 ..
@@ -328,7 +344,7 @@ impl<'a> Lowering<'a> {
             Expr::Column(column) if operands.iter().all(is_constant) => {
                 let filters = bounds
                     .iter()
-                    .map(|(operator, value)| filter(&column, operator, value.to_string()))
+                    .map(|(operator, value)| filter(&column, operator, spelled(value)))
                     .collect();
                 Ok(Expr::Bound(column, filters))
             }
@@ -362,7 +378,7 @@ impl<'a> Lowering<'a> {
             (Expr::Column(column), InTarget::List(members))
                 if !is_negated && operands.iter().all(is_constant) =>
             {
-                let members: Vec<String> = members.iter().map(ToString::to_string).collect();
+                let members: Vec<String> = members.iter().map(spelled).collect();
                 let filters = vec![filter(&column, "in", format!("({})", members.join(", ")))];
                 Ok(Expr::Bound(column, filters))
             }
@@ -476,11 +492,14 @@ fn is_literal(expr: &Expr) -> bool {
     matches!(expr, Expr::Constant | Expr::Integer(_) | Expr::Text(_))
 }
 
-fn is_constant(expr: &Expr) -> bool {
+pub fn is_constant(expr: &Expr) -> bool {
     match expr {
         Expr::Column(column) => matches!(&column.parts[..], [word] if is_constant_word(word)),
         Expr::Cast(inner) => is_constant(inner),
-        Expr::Call(call) => call.window.is_none() && call.arguments.iter().all(is_constant),
+        Expr::Call(call) => {
+            let operands = [&call.arguments, &call.conditions, &call.order_by];
+            call.window.is_none() && operands.into_iter().flatten().all(is_constant)
+        }
         Expr::Operation(operands) => operands.iter().all(is_constant),
         other => is_literal(other),
     }

@@ -3,12 +3,12 @@
 use catchment_model::Name;
 use sqlparser::ast::{
     self as sql, FunctionArg, FunctionArgExpr, FunctionArgumentClause as Clause, FunctionArguments,
-    WindowType,
+    WindowFrameBound as Bound, WindowType,
 };
 
 use super::ast::{Call, Expr, Path, Window};
 use super::cursor::Parse;
-use super::lower::{Lowering, object_path, unread_subquery};
+use super::lower::{Lowering, is_constant, object_path, unread_subquery};
 use super::words;
 use crate::Dialect;
 
@@ -17,11 +17,11 @@ pub const INSERTED_ROW: &str = "excluded";
 
 impl Lowering<'_> {
     pub fn function(&mut self, function: &sql::Function) -> Parse<Expr> {
-        let name = object_path(&function.name).parts;
-        let name = match &name[..] {
+        let Path { parts, span } = object_path(&function.name);
+        let name = match &parts[..] {
             [name] => name.clone(),
             [prefix, name] if matches!(&**prefix, "safe" | "pg_catalog") => name.clone(),
-            _ => name.join(".").into(),
+            _ => parts.join(".").into(),
         };
         let mut call = Call {
             name,
@@ -57,21 +57,29 @@ impl Lowering<'_> {
                 .map(|part| part.trim_matches(['`', '"']).to_lowercase().into());
             return Ok(Expr::Column(Path {
                 parts: parts.collect(),
-                ..object_path(&function.name)
+                span,
             }));
         }
         blank_keywords(&mut call, self.hooks.dialect);
+        self.hooks
+            .calls
+            .borrow_mut()
+            .push((span, call.name.clone()));
         Ok(Expr::Call(Box::new(call)))
     }
 
     pub fn window(&mut self, spec: &sql::WindowSpec) -> Parse<Window> {
+        let order = spec.order_by.iter().map(|key| &key.expr);
+        let mut keys = self.all(spec.partition_by.iter().chain(order))?;
+        let frame = spec.window_frame.iter();
+        for bound in frame.flat_map(|frame| frame.end_bound.iter().chain([&frame.start_bound])) {
+            if let Bound::Preceding(Some(offset)) | Bound::Following(Some(offset)) = bound {
+                keys.extend(Some(self.expr(offset)?).filter(|offset| !is_constant(offset)));
+            }
+        }
         Ok(Window {
             extends: spec.window_name.as_ref().map(|name| Name::new(&name.value)),
-            keys: self.all(
-                spec.partition_by
-                    .iter()
-                    .chain(spec.order_by.iter().map(|key| &key.expr)),
-            )?,
+            keys,
         })
     }
 

@@ -28,7 +28,7 @@ mod transfer;
 mod variables;
 mod words;
 
-use catchment_model::Cause;
+use catchment_model::{Cause, Name};
 use sqlparser::parser::{Parser, ParserError};
 
 use crate::problem::{Problem, Span};
@@ -38,6 +38,7 @@ use ast::Statement;
 use cursor::Cursor;
 use hooks::Hooks;
 
+/// Its lists are in the order of the text.
 #[derive(Default)]
 pub struct Parsed {
     /// Several where a dialect needs no semicolons.
@@ -49,6 +50,8 @@ pub struct Parsed {
     pub whole_sorts: Vec<Span>,
     /// Each `SELECT` among the tokens, even in a clause that is passed over.
     pub selects: Vec<Span>,
+    /// Each function that is called, even in an expression that lineage has no use for.
+    pub calls: Vec<(Span, Name)>,
 }
 
 /// How many variables that stand for whole clauses one statement may have.
@@ -99,8 +102,12 @@ fn parse_without(text: &Prepared, dialect: Dialect, left_out: &[Span]) -> (Parse
         .with_recursion_limit(limits::EXPRESSION_DEPTH)
         .with_tokens_with_locations(tokens);
     let mut cursor = Cursor::new(&mut parser, &hooks);
-    let Err(error) = cursor.statements(&mut parsed.statements) else {
+    let outcome = cursor.statements(&mut parsed.statements);
+    parsed.calls = hooks.calls.take();
+    parsed.calls.sort_unstable_by_key(|call| call.0.start);
+    let Err(error) = outcome else {
         parsed.whole_sorts = hooks.whole_sorts.take();
+        parsed.whole_sorts.sort_by_key(|sort| sort.start);
         parsed.plain_tables = hooks.plain_tables.take();
         parsed.plain_tables.sort_by_key(|table| table.0.start);
         return (parsed, None);

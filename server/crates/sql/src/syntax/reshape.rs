@@ -173,11 +173,14 @@ impl Cursor<'_, '_> {
             Some(time) if matches!(&*name, "tumble" | "hop" | "cumulate" | "session") => {
                 Reshape::TimeWindows { time, span }
             }
-            _ => Reshape::Function {
-                name,
-                arguments,
-                span,
-            },
+            _ => {
+                self.hooks.calls.borrow_mut().push((start, name.clone()));
+                Reshape::Function {
+                    name,
+                    arguments,
+                    span,
+                }
+            }
         };
         Ok(Some(Source::Reshape(input.into(), Box::new(reshape))))
     }

@@ -13,10 +13,12 @@ use crate::problem::Span;
 impl Cursor<'_, '_> {
     pub fn statements(&mut self, statements: &mut Vec<(Statement, Span)>) -> Parse<()> {
         while !self.is_at_end() {
+            let start = self.span();
             if self.pass_control_flow() {
+                // A condition may hold a subquery, which a check of permissions must not miss.
+                statements.push((Statement::Inert, self.since(start)));
                 continue;
             }
-            let start = self.span();
             let is_routine = self.is_at_routine();
             let statement = self.statement()?;
             let may_go_on = is_routine
@@ -119,8 +121,11 @@ impl Cursor<'_, '_> {
     }
 
     fn is_at_routine(&self) -> bool {
+        let precedes_name = |ahead: &usize| {
+            !matches!(self.word(*ahead), "table" | "view") || self.word(ahead + 1) == "function"
+        };
         matches!(self.word(0), "create" | "alter" | "submit")
-            && (1..10).any(|ahead| {
+            && (1..10).take_while(precedes_name).any(|ahead| {
                 matches!(
                     self.word(ahead),
                     "procedure"

@@ -113,7 +113,7 @@ impl Prepared {
     }
 }
 
-/// Where the first row of an insert ends, if it only lists values: a dump's rows say nothing more.
+/// Where the first row of an insert ends, if only plain rows follow: a dump's say nothing more.
 fn end_of_first_row(insert: &str, dialect: Dialect) -> Option<usize> {
     let (mut in_rows, mut depth, mut end) = (false, 0_usize, None);
     for (_, bytes) in Scanner::new(insert, dialect).filter(|(piece, _)| *piece == Piece::Code) {
@@ -121,14 +121,17 @@ fn end_of_first_row(insert: &str, dialect: Dialect) -> Option<usize> {
         for word in insert.as_bytes()[bytes].chunk_by(|a, b| is_word_byte(*a) && is_word_byte(*b)) {
             at += word.len();
             match word {
+                // A call, a subquery or a variable.
+                b"(" | b"@" if end.is_some() && depth > 0 => return None,
                 b"(" => depth += 1,
-                b")" if in_rows && depth == 1 && end.is_none() => end = Some(at),
-                b")" => depth = depth.saturating_sub(1),
-                _ if word.eq_ignore_ascii_case(b"select")
-                    || word.eq_ignore_ascii_case(b"update") =>
-                {
-                    return None;
+                b")" => {
+                    depth = depth.saturating_sub(1);
+                    end = end.or((in_rows && depth == 0).then_some(at));
                 }
+                b"," => {}
+                // A clause, or a statement that needs no semicolon before it.
+                _ if end.is_some() && depth == 0 => return None,
+                _ if word.eq_ignore_ascii_case(b"select") => return None,
                 _ => in_rows |= depth == 0 && word.eq_ignore_ascii_case(b"values"),
             }
         }

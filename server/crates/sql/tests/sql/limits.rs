@@ -148,3 +148,21 @@ fn a_job_is_limited_as_a_whole() {
     };
     assert!(only.message.contains(&limits::JOB_SIZE.to_string()));
 }
+
+#[test]
+fn only_plain_rows_of_a_long_insert_are_passed_over() {
+    let insert = |rows| {
+        format!(
+            "INSERT INTO o VALUES {}",
+            list(rows, ",", |_| "(1, 2)".into())
+        )
+    };
+    assert_eq!(sources_of_x(&insert(limits::STATEMENT_BYTES / 6)), [""; 0]);
+    let followed = resolve(&(insert(1_000) + "\nDELETE FROM u"), Dialect::TSql);
+    assert_eq!(
+        Vec::from_iter(Summary::of(&followed.steps).writes),
+        ["s.o", "s.u"]
+    );
+    let calling = resolve(&(insert(1_000) + ", (1, own(2))"), Dialect::Hive);
+    assert_eq!(calling.steps[0].functions, ["own"]);
+}
