@@ -168,17 +168,6 @@ impl Task {
         }
     }
 
-    pub(crate) fn script_mut(&mut self) -> Option<&mut SqlScript> {
-        match self {
-            Self::Sql(script) => Some(script),
-            Self::Transfer(transfer) => match &mut transfer.input {
-                Input::Query(script) => Some(script),
-                _ => None,
-            },
-            _ => None,
-        }
-    }
-
     /// What it does, without where it was written.
     pub(crate) fn fingerprint(&self) -> Vec<u8> {
         fn bytes(value: &impl Serialize) -> Vec<u8> {

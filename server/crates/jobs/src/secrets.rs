@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use catchment_model::{Dataset, DatasetKind};
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::{Job, SqlScript};
+use crate::{Input, Job, SqlScript, Task};
 
 pub(crate) const MASK: &str = "***";
 
@@ -171,23 +172,46 @@ impl Job {
                 file.text = masked.into();
             }
         }
-        self.tasks
-            .iter_mut()
-            .filter_map(crate::Task::script_mut)
-            .for_each(remove_from_script);
-        for task in &mut self.tasks {
-            if let crate::Task::Define(table) = task {
-                let comments = table.columns.iter_mut().flat_map(|c| &mut c.comment);
-                let texts = comments.chain(&mut table.comment);
-                texts.chain(&mut table.location).for_each(remove_from_prose);
-            }
-        }
+        self.tasks.iter_mut().for_each(remove_from_task);
+        self.waits_for.iter_mut().for_each(remove_from_path);
         for diagnostic in &mut self.diagnostics {
             diagnostic.message = remove(&diagnostic.message).into_owned();
             if let Cow::Owned(masked) = remove(&diagnostic.excerpt) {
                 (diagnostic.excerpt, diagnostic.highlight) = (masked, None);
             }
         }
+    }
+}
+
+fn remove_from_task(task: &mut Task) {
+    match task {
+        Task::Sql(script) => remove_from_script(script),
+        Task::Transfer(transfer) => {
+            match &mut transfer.input {
+                Input::Whole(from) | Input::Fields(from, _) => remove_from_path(from),
+                Input::Query(script) => remove_from_script(script),
+            }
+            remove_from_path(&mut transfer.output.dataset);
+        }
+        Task::Declared(declared) => {
+            let datasets = declared.reads.iter_mut().chain(&mut declared.writes);
+            datasets.for_each(remove_from_path);
+        }
+        Task::Define(table) => {
+            let comments = table.columns.iter_mut().flat_map(|c| &mut c.comment);
+            let texts = comments.chain(&mut table.comment);
+            texts.chain(&mut table.location).for_each(remove_from_prose);
+        }
+        Task::Reported(_) => {}
+    }
+}
+
+/// `s3a://id:key@bucket/x` is masked as it is inside SQL, so that both name the same path.
+fn remove_from_path(dataset: &mut Dataset) {
+    if dataset.kind == DatasetKind::Path
+        && let Cow::Owned(masked) = mask(&dataset.name, &find_in_sql(&dataset.name))
+    {
+        dataset.name = masked.into();
     }
 }
 

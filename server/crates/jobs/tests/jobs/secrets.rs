@@ -86,3 +86,27 @@ curl -u me:hunter2g )"),
         (6, "default.j.a".to_owned())
     );
 }
+
+#[test]
+fn a_key_in_a_paths_url_is_in_no_name() {
+    let found = project(&[
+        (
+            "job.sh",
+            "hadoop distcp s3a://id:hunter2@in/x s3a://id:hunter2@out/x\nwait.sh s3a://id:hunter2@in/x\npull.sh ftp://id:hunter2@host/x
+            hive -e \"load data inpath 's3a://id:hunter2@out/x' into table t\"",
+        ),
+        (
+            "catchment.toml",
+            "[commands]\n'wait.sh' = { waits_for = ['$1'] }\n'pull.sh' = { reads = ['$1'], writes = ['u'] }",
+        ),
+    ]);
+    assert_eq!(
+        found.flows(),
+        [
+            "default.t <- s3://id:***@out/x",
+            "default.u <- ftp://id:***@host/x",
+            "s3://id:***@out/x <- s3://id:***@in/x"
+        ]
+    );
+    assert!(!serde_json::to_string(&found.jobs).unwrap().contains(SECRET));
+}
