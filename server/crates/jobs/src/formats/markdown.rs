@@ -48,10 +48,10 @@ pub(super) fn read<'p>(project: &'p Project<'p>, file: &SourceFile) -> Work<'p> 
         }
     }
     // A manual mentions many a command that is not in the project, and runs none of the project's.
+    let lines: Vec<_> = shown.lines().collect();
     let shows = |line: u32| {
-        shown
-            .lines()
-            .nth((line as usize).saturating_sub(1))
+        lines
+            .get((line as usize).saturating_sub(1))
             .is_some_and(|line| !line.is_empty())
     };
     work.diagnostics

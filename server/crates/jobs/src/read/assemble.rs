@@ -230,16 +230,17 @@ pub(super) fn job(mut work: Work<'_>, secrets: &Secrets) -> Job {
     };
     job.remove_secrets();
     // Excerpts come from the text that is shown, so that they hold no more than it does.
+    let mut lines: BTreeMap<Arc<str>, Vec<&str>> = BTreeMap::new();
     for problem in &mut job.diagnostics {
-        let file = job
-            .files
-            .iter()
-            .find(|file| file.path == problem.place.file);
-        let line = file.and_then(|file| {
-            file.text
-                .lines()
-                .nth(problem.place.line.saturating_sub(1) as usize)
-        });
+        let lines = lines
+            .entry(problem.place.file.clone())
+            .or_insert_with_key(|path| {
+                let file = job.files.iter().find(|file| file.path == *path);
+                file.map_or_else(Vec::new, |file| file.text.lines().collect())
+            });
+        let line = lines
+            .get(problem.place.line.saturating_sub(1) as usize)
+            .copied();
         problem.excerpt = line.unwrap_or_default().trim().chars().take(200).collect();
     }
     job

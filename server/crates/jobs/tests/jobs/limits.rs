@@ -1,5 +1,8 @@
 //! No script may stop the process, or hold it for long.
 
+use std::time::Instant;
+
+use catchment_jobs::{JobText, Settings, read_job};
 use catchment_model::Cause;
 
 use crate::project;
@@ -142,5 +145,18 @@ fn random_scripts_are_read_without_a_panic() {
                 .all(|problem| problem.place.line <= lines),
             "{script:?}"
         );
+    }
+}
+
+#[test]
+fn a_diagnostic_on_each_of_many_lines_takes_no_walk_through_the_file() {
+    const LINES: usize = 30_000;
+    let script: String = (0..LINES).map(|n| format!("pig {n}\n")).collect();
+    let began = Instant::now();
+    let job = read_job("job.sh", JobText::Shell(&script), &Settings::default());
+    assert!(began.elapsed().as_secs() < 15, "{:?}", began.elapsed());
+    assert_eq!(job.diagnostics.len(), LINES);
+    for problem in job.diagnostics {
+        assert_eq!(problem.excerpt, format!("pig {}", problem.place.line - 1));
     }
 }
