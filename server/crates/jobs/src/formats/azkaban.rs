@@ -9,7 +9,7 @@ use super::document::{self, Loose};
 use super::properties::Properties;
 use crate::kinds::{folder_of, stem};
 use crate::read::{Project, Work, absolute};
-use crate::text::{Text, unknowns};
+use crate::text::Text;
 use crate::tools::Connection;
 use crate::{SourceFile, shell};
 
@@ -239,31 +239,39 @@ fn run(
 
 /// Fills in the parameters that have a value. One that holds a date is given anew for each run.
 fn fill(template: &str, parameters: &Parameters) -> String {
-    const MAX_BYTES: usize = 1 << 20;
+    const MAX_NESTING: usize = 16;
     let mut text = template.to_owned();
-    for separator in ["", "-"] {
-        let today = ["year", "month", "day"]
-            .map(|part| format!("${{azkaban.flow.start.{part}}}"))
-            .join(separator);
-        text = text.replace(&today, "${date}");
-    }
-    for _ in 0..16 {
-        let given = unknowns(&text)
-            .find_map(|name| Some((format!("${{{name}}}"), parameters.get(name)?)))
-            .filter(|(name, value)| !value.contains(name));
-        let Some((name, value)) =
-            given.filter(|(name, value)| text.matches(name).count() * value.len() < MAX_BYTES)
-        else {
-            break;
-        };
-        text = text.replace(
-            &name,
-            if shell::dates::is_literal_date(value) {
-                "${date}"
-            } else {
-                value
-            },
-        );
+    for _ in 0..MAX_NESTING {
+        match fill_once(&text, parameters) {
+            Some(filled) if filled != text => text = filled,
+            _ => break,
+        }
     }
     text
+}
+
+/// None if the text would grow past the limit.
+fn fill_once(text: &str, parameters: &Parameters) -> Option<String> {
+    const MAX_GROWTH_BYTES: usize = 1 << 20;
+    let text = ["", "-"].iter().fold(text.to_owned(), |text, separator| {
+        let today = ["year", "month", "day"].map(|part| format!("${{azkaban.flow.start.{part}}}"));
+        text.replace(&today.join(separator), "${date}")
+    });
+    let mut parts = text.split("${");
+    let mut filled = parts.next()?.to_owned();
+    for part in parts {
+        let given = part.split_once('}').and_then(|(name, rest)| {
+            let value = parameters.get(name)?;
+            (!value.contains(&format!("${{{name}}}"))).then_some((value, rest))
+        });
+        filled.extend(match given {
+            Some((value, rest)) if shell::dates::is_literal_date(value) => ["${date}", rest],
+            Some((value, rest)) => [value, rest],
+            None => ["${", part],
+        });
+        if filled.len() > text.len() + MAX_GROWTH_BYTES {
+            return None;
+        }
+    }
+    Some(filled)
 }

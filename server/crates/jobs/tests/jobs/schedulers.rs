@@ -128,3 +128,18 @@ fn dbt_models_are_jobs() {
         ["manifest.json/model.p.stg"]
     );
 }
+
+#[test]
+fn azkaban_fills_in_any_number_of_parameters_and_those_inside_them() {
+    let given: String = (0..40).map(|n| format!("p{n}={n}\n")).collect();
+    let used: String = (0..40).map(|n| format!("${{p{n}}}")).collect();
+    let job = format!(
+        "type=hive\n{given}own=x${{own}}\nhive.query=select ${{own}}, {used}, ${{day}}
+        day=${{azkaban.flow.start.year}}${{azkaban.flow.start.month}}${{azkaban.flow.start.day}}"
+    );
+    let filled: String = (0..40).map(|n| n.to_string()).collect();
+    assert_eq!(
+        project(&[("a.job", &job)]).sql(),
+        [format!("select ${{own}}, {filled}, ${{date}}")]
+    );
+}
