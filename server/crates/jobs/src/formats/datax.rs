@@ -1,6 +1,9 @@
 //! DataX jobs: a reader's columns go to a writer's by position.
 
+use std::sync::LazyLock;
+
 use catchment_model::{Cause, Dataset, Name, Place, Severity};
+use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::document::{Loose, parse_json};
@@ -11,20 +14,7 @@ use crate::{Field, Input, Matching, Output, secrets};
 
 pub(crate) fn read(work: &mut Work<'_>, job: &Text, variables: &[(String, String)]) {
     work.note_secrets(job, secrets::find_in_sql(job));
-    let mut json = work.with_variables(&variables.iter().fold(
-        job.to_string(),
-        |json, (name, value)| {
-            let value = value.replace('\\', "\\\\").replace('"', "\\\"");
-            json.replace(&format!("${{{name}}}"), &value)
-                .replace(&format!("${name}\""), &format!("{value}\""))
-        },
-    ));
-    // A number that is not known, such as `"channel": ${n}`, would not be JSON.
-    for name in crate::text::unknowns(&json.clone()) {
-        json = json
-            .replace(&format!("\": ${{{name}}}"), "\": 0")
-            .replace(&format!("\":${{{name}}}"), "\":0");
-    }
+    let json = filled(work, job, variables);
     let root = match parse_json(&with_breaks_escaped(&json)) {
         Ok(root) => root,
         Err((line, why)) => {
@@ -56,6 +46,34 @@ pub(crate) fn read(work: &mut Work<'_>, job: &Text, variables: &[(String, String
             }
         }
     }
+}
+
+/// The job with the variables that have a value filled in, and the others as `${name}`.
+fn filled(work: &Work<'_>, job: &str, variables: &[(String, String)]) -> String {
+    static BARE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u)\$([A-Za-z_]\w*)").expect("it is fixed"));
+    static UNQUOTED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"": ?\$\{[^}]*\}"#).expect("it is fixed"));
+    let braced = BARE.replace_all(job, |found: &Captures<'_>| {
+        let (before, name) = (&job[..found.get_match().start()], &found[1]);
+        let is_given = variables.iter().any(|(own, _)| own == name)
+            || work.settings.variables.contains_key(name);
+        // Oracle's `v$session` is a name.
+        match is_given || !before.ends_with(char::is_alphanumeric) {
+            true => format!("${{{name}}}"),
+            false => found[0].to_owned(),
+        }
+    });
+    let json = variables
+        .iter()
+        .fold(braced.into_owned(), |json, (name, value)| {
+            let value = value.replace('\\', "\\\\").replace('"', "\\\"");
+            json.replace(&format!("${{{name}}}"), &value)
+        });
+    // A number that is not known, such as `"channel": ${n}`, would not be JSON.
+    UNQUOTED
+        .replace_all(&work.with_variables(&json), "\": 0")
+        .into_owned()
 }
 
 struct Plugin<'j> {

@@ -2,6 +2,7 @@
 
 mod clients;
 mod connection;
+mod copiers;
 mod options;
 mod sqoop;
 
@@ -10,12 +11,10 @@ use catchment_model::{Name, Place};
 use self::clients::Client;
 pub(crate) use self::connection::Connection;
 use self::options::Options;
-use crate::formats::datax;
 use crate::kinds::{FileKind, base_name};
 use crate::read::{Work, is_statement};
 use crate::settings::Effects;
-use crate::text::{Text, is_known, unknowns};
-use crate::{Input, Matching, Output};
+use crate::text::{Text, unknowns};
 
 /// One run of a program.
 pub(crate) struct Invocation<'i> {
@@ -42,7 +41,7 @@ pub(crate) fn run(work: &mut Work<'_>, call: &Invocation<'_>) -> bool {
     } else if name.starts_with("sqoop") && FileKind::of(&name) != FileKind::Shell {
         sqoop::run(work, &name, call);
     } else if name == "datax.py" {
-        run_datax(work, call);
+        copiers::run_datax(work, call);
     } else if name.starts_with("python") && FileKind::of(&name) != FileKind::Shell {
         match first_operand.filter(|_| !plain.contains(&"-c") && !plain.contains(&"-m")) {
             Some(at) => {
@@ -60,12 +59,12 @@ pub(crate) fn run(work: &mut Work<'_>, call: &Invocation<'_>) -> bool {
             None => {}
         }
     } else if name == "curl" {
-        stream_load(work, call);
+        copiers::stream_load(work, call);
     } else if matches!(
         (name.as_str(), plain.first()),
         ("hadoop" | "hdfs", Some(&("fs" | "dfs" | "distcp")))
     ) {
-        copy_files(work, &plain, call.place);
+        copiers::copy_files(work, call);
     } else if let Some(program) = opaque_program(&name, &plain) {
         // A program that is declared by its path is a job of its own.
         let mut files = call
@@ -239,113 +238,4 @@ fn declared(work: &mut Work<'_>, effects: &Effects, call: &Invocation<'_>) {
             ),
         }
     }
-}
-
-fn run_datax(work: &mut Work<'_>, call: &Invocation<'_>) {
-    let options = Options::parse(&call.words[1..], |name| {
-        matches!(
-            name,
-            "p" | "params" | "j" | "jvm" | "m" | "mode" | "jobid" | "loglevel"
-        )
-    });
-    // `-p "-Da=1"` has a value that looks like an option.
-    let all = Text::join(&call.words[1..], " ");
-    let definitions = all
-        .split("-D")
-        .skip(1)
-        .filter_map(|pair| pair.split_once('='));
-    let value_of = |rest: &str| match rest.strip_prefix('\'') {
-        Some(quoted) => quoted.split('\'').next().unwrap_or_default().to_owned(),
-        None => rest
-            .split_whitespace()
-            .next()
-            .unwrap_or_default()
-            .to_owned(),
-    };
-    let variables: Vec<_> = definitions
-        .map(|(name, rest)| (name.to_owned(), value_of(rest)))
-        .collect();
-    let Some(path) = call.words[1..]
-        .iter()
-        .rfind(|word| word.ends_with(".json"))
-        .or(options.operands.last())
-    else {
-        return;
-    };
-    match work.contents(path, call.folder) {
-        Some(job) => datax::read(work, &job, &variables),
-        None => work.missing_file(path, call.place),
-    }
-}
-
-/// `curl -T file http://host/api/db/table/_stream_load`, into Doris or StarRocks.
-fn stream_load(work: &mut Work<'_>, call: &Invocation<'_>) -> Option<()> {
-    let url = call
-        .words
-        .iter()
-        .find_map(|word| word.strip_suffix("/_stream_load"))?;
-    let (server, table) = url.split_once("/api/")?;
-    let options = Options::parse(&call.words[1..], |name| {
-        matches!(name, "T" | "upload-file" | "H" | "header" | "u" | "X")
-    });
-    let header = |name: &str| {
-        options
-            .all(&["H", "header"])
-            .find_map(|header| header.strip_prefix(name)?.trim_start().strip_prefix(':'))
-    };
-    let connection =
-        Connection::of_engine("doris").at(server.rsplit('/').next()?, work.project.settings);
-    let table = work.table(&table.replace('/', "."), &connection, call.place)?;
-    let file = work.path(
-        options
-            .text(&["T", "upload-file"])
-            .filter(|path| *path != "-")?,
-        call.place,
-    )?;
-    let columns = header("columns")
-        .filter(|columns| !columns.contains('='))
-        .map(column_names)
-        .unwrap_or_default();
-    let matching = if header("format").is_some_and(|format| format.trim() == "json") {
-        Matching::ByName
-    } else {
-        Matching::ByPosition
-    };
-    work.transfer(
-        "Stream Load",
-        call.place,
-        Input::Whole(file),
-        Output {
-            columns,
-            ..Output::to(table)
-        },
-        matching,
-    );
-    Some(())
-}
-
-/// `hadoop fs -cp`, `-mv` and `distcp`. One between paths that are not known is let pass: most
-/// only tidy up.
-fn copy_files(work: &mut Work<'_>, arguments: &[&str], place: &Place) -> Option<()> {
-    let [.., from, to] = *arguments else {
-        return None;
-    };
-    let copies = arguments[0] == "distcp" || matches!(arguments[1], "-cp" | "-mv");
-    let (from, to) = (
-        catchment_model::Dataset::path(from),
-        catchment_model::Dataset::path(to),
-    );
-    if copies && arguments.len() > 2 && from != to && is_known(&from.name) && is_known(&to.name) {
-        work.transfer(
-            "hadoop",
-            place,
-            Input::Whole(from),
-            Output {
-                creates: true,
-                ..Output::to(to)
-            },
-            Matching::ByPosition,
-        );
-    }
-    Some(())
 }

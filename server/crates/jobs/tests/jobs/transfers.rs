@@ -256,3 +256,33 @@ fn a_datax_query_may_span_lines() {
         ["mysql:shop.report.k <- mysql:shop.users.id"]
     );
 }
+
+#[test]
+fn a_datax_variable_needs_no_braces_and_invents_no_table() {
+    let job = (
+        "copy.json",
+        r#"{"job": {"setting": {"speed": {"channel": $n}}, "content": [{
+        "reader": {"name": "mysqlreader", "parameter": {"column": ["id"], "connection": [{"jdbcUrl": ["jdbc:mysql://h/shop"], "table": ["v$users"]}]}},
+        "writer": {"name": "mysqlwriter", "parameter": {"column": ["k"], "connection": [{"jdbcUrl": "jdbc:mysql://h/shop", "table": ["$db.t$part"]}]}}}]}}"#,
+    );
+    let alone = project(&[job]);
+    assert_eq!(
+        (alone.flows().len(), alone.causes()),
+        (0, vec![Cause::UnknownVariable])
+    );
+    let caller = ("run.sh", "datax.py -p '-Ddb=ods -Dpart=1' copy.json");
+    assert_eq!(
+        project(&[job, caller]).flows(),
+        ["mysql:ods.t1 <- mysql:shop.v$users"]
+    );
+}
+
+#[test]
+fn hadoop_copies_every_source_and_no_option() {
+    let script = "hadoop fs -cp -f /a /b /one\nhadoop fs -mv -f /two
+        hadoop distcp -m 10 -log /logs -update /c /d /three\nhadoop distcp -m 10 -f /list /four";
+    assert_eq!(
+        project(&[("job.sh", script)]).flows(),
+        ["/one <- /a", "/one <- /b", "/three <- /c", "/three <- /d"]
+    );
+}
