@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::world::sole_unknown;
-use crate::text::is_known;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Shift {
@@ -130,13 +129,34 @@ pub(super) fn print(arguments: &[&str]) -> Option<String> {
         }
     }
     let has_day = format.contains("%F") || (format.contains("%d") && format.contains("%m"));
-    if has_day && is_known(description) && is_literal_date(description) {
-        return Some(description.to_owned());
+    if has_day && is_literal_date(description) {
+        return midnight_of(description, format);
     }
     has_day
         .then(|| Shift::of_description(description))
         .flatten()
         .map(|shift| shift.to_string())
+}
+
+/// None if the format asks for more than the date and the time.
+fn midnight_of(date: &str, format: &str) -> Option<String> {
+    let digits = date.replace('-', "");
+    let fields = [
+        ("%F", "%Y-%m-%d"),
+        ("%T", "%H:%M:%S"),
+        ("%Y", digits.get(..4)?),
+        ("%m", digits.get(4..6)?),
+        ("%d", digits.get(6..)?),
+        ("%H", "00"),
+        ("%M", "00"),
+        ("%S", "00"),
+    ];
+    let printed = fields
+        .iter()
+        .fold(format.to_owned(), |text, (field, value)| {
+            text.replace(field, value)
+        });
+    Some(printed).filter(|printed| !printed.contains('%'))
 }
 
 /// `2024-05-01` or `20240501`.

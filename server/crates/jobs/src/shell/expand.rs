@@ -268,7 +268,8 @@ fn expand_braces(word: &Text) -> Option<Vec<Text>> {
                 0
             };
             let (first, last): (i64, i64) = (first.parse().ok()?, last.parse().ok()?);
-            (first.min(last)..=first.max(last))
+            let next = |number: &i64| (*number != last).then(|| number + last.cmp(&first) as i64);
+            std::iter::successors(Some(first), next)
                 .take(MAX_ITEMS + 1)
                 .map(|number| format!("{number:0width$}"))
                 .collect()

@@ -2,6 +2,7 @@
 //! unknown value.
 
 use catchment_model::Place;
+use regex::Regex;
 
 use super::dates::{self, Shift};
 use super::expand::unescape;
@@ -95,9 +96,11 @@ impl Shell<'_, '_> {
                 grep(&input?, pattern, &words)
             }
             ("tr", _) => tr(&world.take_input()?, &words),
-            ("cut" | "awk", _) => {
-                field(&world.take_input().filter(|input| is_known(input))?, &words)
-            }
+            ("cut" | "awk", _) => field(
+                name,
+                &world.take_input().filter(|input| is_known(input))?,
+                &words,
+            ),
             _ => None,
         }
     }
@@ -130,22 +133,51 @@ impl Shell<'_, '_> {
             let [from, to, flags] = rest.as_str().split(delimiter).collect::<Vec<_>>()[..] else {
                 return None;
             };
-            if from.contains(['*', '[', '^', '('])
-                || to.contains(['\\', '&'])
-                || !matches!(flags, "" | "g")
-            {
+            if to.contains(['\\', '&']) || !matches!(flags, "" | "g") {
                 return None;
             }
+            let from = plain_text(from, &text)?;
             let is_every = flags == "g" || text.trim_end().contains('\n');
+            let has_two = |line: &str| line.matches(&from).nth(1).is_some();
+            if is_every && flags.is_empty() && text.lines().any(has_two) {
+                return None;
+            }
             text = replace_known(
                 &text,
-                &from.replace('\\', ""),
+                &from,
                 &Text::made_at(&scripts[0].place(), to),
                 if is_every { usize::MAX } else { 1 },
             )?;
         }
         Some(text)
     }
+}
+
+/// The only text that a basic regular expression matches in `input`. None if there may be others.
+fn plain_text(pattern: &str, input: &str) -> Option<String> {
+    let (mut text, mut expression, mut has_wildcard) = (String::new(), String::new(), false);
+    let mut letters = pattern.chars();
+    while let Some(written) = letters.next() {
+        let letter = match written {
+            '*' | '[' | '^' => return None,
+            '$' if letters.as_str().is_empty() => return None,
+            '\\' => match letters.next()? {
+                'r' => '\r',
+                't' => '\t',
+                sign if sign.is_alphanumeric() || "(){}<>+?|`'".contains(sign) => return None,
+                sign => sign,
+            },
+            plain => plain,
+        };
+        text.push(letter);
+        has_wildcard |= written == '.';
+        expression += &match written {
+            '.' => ".".to_owned(),
+            _ => regex::escape(&letter.to_string()),
+        };
+    }
+    let is_other = |found: regex::Match<'_>| found.as_str() != text;
+    (!has_wildcard || !Regex::new(&expression).ok()?.find_iter(input).any(is_other)).then_some(text)
 }
 
 /// Replaces plain text, but never inside a `${…}`: a date without its hyphens is the same date.
@@ -270,18 +302,16 @@ fn grep(input: &Text, pattern: &str, words: &[&str]) -> Option<Text> {
     let is_plain = words
         .iter()
         .all(|word| !word.starts_with('-') || *word == "-v");
-    let wanted = pattern.trim_start_matches('^');
-    if !is_plain
-        || !is_known(pattern)
-        || input.contains("${?}")
-        || (wanted != "$" && wanted.contains(['*', '[', '\\', '$', '|']))
-    {
+    if !is_plain || !is_known(pattern) || input.contains("${?}") {
         return None;
     }
-    let matches = |line: &Text| match wanted {
-        "$" => line.trim_end_matches('\n').is_empty(),
-        _ if pattern.starts_with('^') => line.starts_with(wanted),
-        _ => line.contains(wanted),
+    let wanted = match pattern {
+        "^$" => "\n".to_owned(),
+        _ => plain_text(pattern.trim_start_matches('^'), input)?,
+    };
+    let matches = |line: &Text| match pattern.starts_with('^') {
+        true => line.starts_with(&wanted),
+        false => line.contains(&wanted),
     };
     Some(Text::join(
         &lines(input)
@@ -315,7 +345,7 @@ fn tr(input: &Text, words: &[&str]) -> Option<Text> {
 }
 
 /// `cut -d, -f2` and `awk -F, '{print $2}'`.
-fn field(input: &Text, words: &[&str]) -> Option<Text> {
+fn field(command: &str, input: &Text, words: &[&str]) -> Option<Text> {
     let option = |flag: &str| {
         let at = words.iter().position(|word| word.starts_with(flag))?;
         Some(&words[at][flag.len()..])
@@ -324,7 +354,11 @@ fn field(input: &Text, words: &[&str]) -> Option<Text> {
     };
     let program = words.last()?.replace(' ', "");
     let number = option("-f").or_else(|| program.strip_prefix("{print$")?.strip_suffix('}'))?;
-    let separator = option("-d").or_else(|| option("-F"));
+    let is_cut = command == "cut";
+    let separator = match is_cut {
+        true => option("-d").or(Some("\t")),
+        false => option("-F").filter(|separator| *separator != " "),
+    };
     let mut printed = Text::default();
     for line in lines(input) {
         let fields: Vec<_> = match separator {
@@ -334,7 +368,8 @@ fn field(input: &Text, words: &[&str]) -> Option<Text> {
             Some(_) => return None,
             None => line.split_whitespace().collect(),
         };
-        let at = if number == "NF" {
+        // `cut` prints the whole of a line that has no separator.
+        let at = if number == "NF" || (is_cut && fields.len() == 1) {
             fields.len()
         } else {
             number.parse().ok()?

@@ -255,3 +255,30 @@ fn sql_for_a_command_that_is_not_known_is_told() {
     let found = project(&[("job.sh", "hive\u{a0}-e 'create table t as select a from s'")]);
     assert_eq!(found.causes(), [Cause::UnsupportedShell]);
 }
+
+#[test]
+fn a_filter_prints_what_the_real_one_does_or_an_unknown_value() {
+    const UNKNOWN: &str = "${?}";
+    for (command, printed) in [
+        (r"echo a.sql | sed 's/.sql//'", "a"),
+        (r"echo a.b | sed 's/\./_/g'", "a_b"),
+        (r"echo users | sed 's/\r//g'", "users"),
+        (r"echo users | sed 's/\s//g'", UNKNOWN),
+        (r"echo users_full | sed 's/_full$//'", UNKNOWN),
+        (r"echo a_b_c | sed 's/_.//'", UNKNOWN),
+        (r"printf 'a_b\nc_d\n' | sed 's/_/x/'", "axb cxd"),
+        (r"printf 'a_b_c\nd\n' | sed 's/_/x/'", UNKNOWN),
+        (r"printf 'a\n\nb\n' | grep -v '^$'", "a b"),
+        (r"printf 'ta\nat\n' | grep ^t", "ta"),
+        (r"printf 'ta\ntb\n' | grep t.", UNKNOWN),
+        (r"echo orders | cut -d. -f2", "orders"),
+        (r"printf 'a b\tc\n' | cut -f1", "a b"),
+        (r"echo 'a  b' | awk -F' ' '{print $2}'", "b"),
+        (r"echo {3..1}", "3 2 1"),
+        (r"date -d 2024-05-01 +%Y%m%d", "20240501"),
+        (r"date -d 20240501 '+%F %T'", "2024-05-01 00:00:00"),
+    ] {
+        let found = project(&[("job.sh", &format!("hive -e \"use $({command})\""))]);
+        assert_eq!(found.sql(), [format!("use {printed}")], "{command}");
+    }
+}
