@@ -61,7 +61,7 @@ impl<'a> From<&Request<'a>> for Tokens<'a> {
 
 pub(crate) struct Pattern {
     text: SmolStr,
-    is_recursive: bool,
+    pub is_recursive: bool,
     has_wildcards: bool,
     pub has_tokens: bool,
 }

@@ -119,6 +119,17 @@ impl Choice {
         };
         names.iter().any(fits) != self.excludes
     }
+
+    /// Whether it may match something below a path that it does not match itself.
+    pub fn may_match_below(&self, path: &str, tokens: Tokens) -> bool {
+        let folder = format!("{}/", path.trim_end_matches('/'));
+        self.patterns.iter().any(|pattern| {
+            let spares_only_the_folder = self.excludes
+                && !pattern.is_recursive
+                && pattern.matches(path, self.syntax, tokens);
+            spares_only_the_folder || pattern.may_match_below(&folder)
+        })
+    }
 }
 
 /// One chain of levels of a policy, from the root downward.

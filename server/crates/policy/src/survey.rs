@@ -63,18 +63,12 @@ impl Engine {
         let &[(_, path)] = request.resource else {
             return None;
         };
-        let folder = format!("{}/", path.trim_end_matches('/'));
         let (asker, wanted) = (self.vocabulary.asker(request), self.wanted(request));
         let denies = |rule: &&Rule| {
             let mut choices = rule.selectors.iter().flat_map(|selector| &selector.0);
             rule.verdict(&asker, wanted).denied != 0
                 && schedule::holds(&rule.schedules, request.time)
-                && choices.any(|choice| {
-                    choice
-                        .patterns
-                        .iter()
-                        .any(|pattern| pattern.may_match_below(&folder))
-                })
+                && choices.any(|choice| choice.may_match_below(path, request.into()))
         };
         let rules = &self.by_resource.rules[PolicyKind::Access as usize];
         rules

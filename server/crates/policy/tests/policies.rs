@@ -1,4 +1,4 @@
-use catchment_policy::{Policy, ServiceType, cases};
+use catchment_policy::{Engine, Policy, Principal, Request, ServiceType, Settings, cases};
 use serde_json::{Value, json};
 
 fn table(database: &str, table: &str, column: &str) -> Value {
@@ -182,5 +182,26 @@ fn a_policy_is_refused_for_any_part_that_would_be_passed_over() {
             refusal.policy == "p" && refusal.reason.contains(expected),
             "{refusal}"
         );
+    }
+}
+
+#[test]
+fn a_folder_that_a_denial_excludes_is_safe_below_only_if_that_is_recursive() {
+    for is_recursive in [false, true] {
+        let path = json!({ "values": ["/open"], "isExcludes": true, "isRecursive": is_recursive });
+        let policy = json!({ "resources": { "path": path }, "denyPolicyItems": everybody("read") });
+        let engine = Engine::new(
+            (
+                ServiceType::Hdfs.def(),
+                vec![Policy::read(policy).unwrap().into()],
+            ),
+            (ServiceType::Tag.def(), Vec::new()),
+            Settings::default(),
+        );
+        let (engine, who) = (engine.unwrap(), Principal::default());
+        let read = |path| Request::new(&who, path, "read", jiff::Timestamp::UNIX_EPOCH);
+        let denied = engine.decide(&read(&[("path", "/open/file")])).policy;
+        assert_eq!(denied.is_none(), is_recursive);
+        assert_eq!(engine.denial_below(&read(&[("path", "/open")])), denied);
     }
 }
