@@ -151,3 +151,24 @@ fn the_dsl_follows_references_and_sums_up() {
     ask("hive_table where").fails("400-00-059", "needs a name");
     ask("hive_table select colour").fails("400-00-023", "colour");
 }
+
+#[test]
+fn a_path_of_the_dsl_has_an_end() {
+    let path = "sd.table.".repeat(6000);
+    let query = format!("search/dsl?query=hive_table has {path}name");
+    Server::start()
+        .atlas("GET", &query, Value::Null)
+        .fails("400-00-059", "50 names");
+}
+
+#[test]
+fn any_one_of_a_tables_columns_may_be_the_unclassified_one() {
+    let server = start();
+    server.classify(
+        &server.guid("hive_column", "ods.users.id@primary"),
+        json!({ "typeName": "PII" }),
+    );
+    let found = server
+        .read("search/dsl?query=hive_table where name = 'users' and columns isa _NOT_CLASSIFIED");
+    assert_eq!(found["approximateCount"], 1);
+}

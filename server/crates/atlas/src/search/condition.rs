@@ -252,7 +252,10 @@ impl View<'_> {
                 for entity in self.hop(record, hops)? {
                     let all = self.classifications(&entity)?;
                     let Some((names, inner)) = wanted else {
-                        return Ok(all.is_empty());
+                        if all.is_empty() {
+                            return Ok(true);
+                        }
+                        continue;
                     };
                     for one in all.iter().filter(|one| names.contains(&one.type_name)) {
                         if self.holds(inner, &entity, Some(one))? {

@@ -4,6 +4,8 @@ use crate::error::{Code, Error, Result};
 
 const MAX_QUERY_BYTES: usize = 1 << 16;
 const MAX_NESTING: usize = 50;
+/// A path is resolved by recursion.
+const MAX_PATH_NAMES: usize = 50;
 const KEYWORDS: [&str; 17] = [
     "from", "where", "select", "as", "and", "or", "groupby", "orderby", "limit", "offset", "asc",
     "desc", "is", "isa", "has", "hasterm", "like",
@@ -243,15 +245,20 @@ impl Parser {
     fn path(&mut self) -> Result<Path> {
         let is_quoted = matches!(self.tokens.last(), Some(Token::Quoted(_)));
         let first = self.name("a name")?;
-        if !is_quoted {
-            return Ok(first.split('.').map(Into::into).collect());
-        }
-        let mut path = vec![first];
+        let mut path = match is_quoted {
+            true => vec![first],
+            false => first.split('.').map(Into::into).collect(),
+        };
         if let Some(Token::Word(rest)) = self
             .tokens
-            .pop_if(|next| matches!(next, Token::Word(w) if w.starts_with('.')))
+            .pop_if(|next| is_quoted && matches!(next, Token::Word(w) if w.starts_with('.')))
         {
             path.extend(rest[1..].split('.').map(Into::into));
+        }
+        if path.len() > MAX_PATH_NAMES {
+            return Err(
+                Code::INVALID_DSL.because(format!("a path may have {MAX_PATH_NAMES} names"))
+            );
         }
         Ok(path)
     }

@@ -117,7 +117,14 @@ impl Types {
 
     /// As in Atlas, a mandatory number or flag that is left out is 0 or false.
     pub fn default_of(&self, def: &AttributeDef) -> Option<Value> {
-        let stated = def.default_value.clone().filter(|value| value != "");
+        // A struct's default could hold that struct, and so its default, without end.
+        let is_struct = self
+            .of(Category::Struct, Shape::innermost(&def.type_name))
+            .is_some();
+        let stated = def
+            .default_value
+            .clone()
+            .filter(|value| value != "" && !is_struct);
         let stated = stated.and_then(|value| self.check_value(&def.type_name, value).ok());
         stated.or_else(|| match def.type_name.as_str() {
             _ if def.is_optional => None,
