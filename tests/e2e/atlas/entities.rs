@@ -2,7 +2,6 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::harness::{Server, each};
-use crate::policies::{denying, policy_in};
 
 fn define_reports(api: &Api) {
     let attribute = |name, type_name, is_optional| json!({ "name": name, "typeName": type_name, "isOptional": is_optional });
@@ -231,16 +230,8 @@ fn two_clusters_keep_their_tables_apart() {
             .into(),
     );
     server.report(table("dw.t@test", &["b", "c"]).into());
-    let columns = |name: &str| {
-        each(
-            &server.get(&format!("/api/v1/assets/{name}"))["columns"],
-            "name",
-        )
-    };
-    assert_eq!(
-        (columns("dw.t"), columns("test:dw.t")),
-        (vec!["a".to_owned()], vec!["b".to_owned(), "c".to_owned()])
-    );
+    assert_eq!(columns(&server, "dw.t"), ["a"]);
+    assert_eq!(columns(&server, "test:dw.t"), ["b", "c"]);
 }
 
 #[test]
@@ -277,53 +268,23 @@ fn our_roles_apply_and_no_password_is_kept() {
 }
 
 #[test]
-fn a_hidden_table_leaves_no_trace() {
+fn a_struct_is_not_filled_with_itself_as_its_default() {
     let server = Server::start();
-    server.define("classificationDefs", json!([{ "name": "PII" }]));
-    let mut entities = [
-        table("dw.zebra@cm", &["a"]),
-        table("dw.open@cm", &["a"]),
-        copy("from_zebra", &["dw.zebra@cm"], "dw.open@cm", "a"),
-    ]
-    .concat();
-    let storage =
-        json!({ "qualifiedName": "dw.zebra@cm_storage", "table": id("hive_table", "dw.zebra@cm") });
-    entities.push(json!({ "typeName": "hive_storagedesc", "attributes": storage }));
-    server.report(entities.into());
-    server.submit(
-        "zebra_job",
-        "CREATE TABLE dw.copy AS SELECT a FROM dw.zebra",
+    let next =
+        json!({ "name": "next", "typeName": "chain", "isOptional": true, "defaultValue": {} });
+    server.define(
+        "structDefs",
+        json!([{ "name": "chain", "attributeDefs": [next] }]),
     );
-    let [zebra, open, copy] = ["dw.zebra@cm", "dw.open@cm", "dw.copy@primary"]
-        .map(|name| server.guid("hive_table", name));
-    server.classify(&zebra, json!({ "typeName": "PII" }));
-    server.add_policy(policy_in(
-        "metadata",
-        "dataset",
-        "dw.zebra",
-        denying("@public", "see"),
-    ));
-
-    let viewer = server.new_user("analyst", "viewer");
-    viewer
-        .atlas("GET", &format!("entity/guid/{zebra}"), Value::Null)
-        .fails("404-00-005", "");
-    assert_eq!(viewer.classifications(&open), ["PII"]);
-    for path in [
-        "search/basic?typeName=Referenceable".into(),
-        "search/dsl?query=hive_db select tables.name".into(),
-        by_name("hive_db", "dw@cm", ""),
-        format!("entity/bulk?guid={open}&guid={copy}"),
-        format!("lineage/{open}"),
-        format!("lineage/{copy}"),
-    ] {
-        let (all, shown) = (
-            server.read(&path).to_string(),
-            viewer.read(&path).to_string(),
-        );
-        assert!(
-            all.contains("zebra") && !shown.contains("zebra") && !shown.contains(&zebra),
-            "{path}: {shown}"
-        );
-    }
+    server.define(
+        "entityDefs",
+        json!([{ "name": "anchor", "superTypes": ["Referenceable"], "attributeDefs": [next] }]),
+    );
+    server.report(
+        json!([{ "typeName": "anchor", "attributes": { "qualifiedName": "a", "next": {} } }]),
+    );
+    assert_eq!(
+        server.named("anchor", "a")["attributes"]["next"],
+        json!({ "typeName": "chain", "attributes": {} })
+    );
 }

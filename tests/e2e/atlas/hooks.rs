@@ -5,7 +5,7 @@ use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::harness::{Server, each};
+use crate::harness::Server;
 
 fn envelope(message: Value) -> Value {
     json!({ "version": { "version": "1.0.0" }, "msgCompressionKind": "NONE", "msgSplitIdx": 1, "msgSplitCount": 1, "message": message })
@@ -30,13 +30,6 @@ fn drop_table(name: &str) -> Value {
 
 fn send(api: &Api, messages: Value) -> Reply {
     api.atlas("POST", "notification/topic/ATLAS_HOOK", messages)
-}
-
-fn columns(api: &Api, table: &str) -> Vec<String> {
-    each(
-        &api.get(&format!("/api/v1/assets/{table}"))["columns"],
-        "name",
-    )
 }
 
 #[test]
@@ -139,4 +132,15 @@ fn compressed_and_split_messages_are_put_together() {
         "2 of the messages were refused, and the others taken. Message 2",
     );
     assert_eq!(server.datasets().len(), 4);
+}
+
+#[test]
+fn a_hook_can_not_delete_from_the_glossary() {
+    let server = Server::start();
+    server
+        .atlas("POST", "glossary", json!({ "name": "Shop" }))
+        .is(200);
+    let message = json!({ "type": "ENTITY_DELETE_V2", "entities": [id("AtlasGlossary", "Shop")] });
+    send(&server.with_role("hook"), envelope(message)).fails("403-00-001", "hook");
+    assert_eq!(server.read("glossary")[0]["name"], "Shop");
 }

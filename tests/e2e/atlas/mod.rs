@@ -3,13 +3,14 @@
 mod classifications;
 mod entities;
 mod glossary;
+mod hiding;
 mod hooks;
 mod search;
 mod transfer;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Api, Reply};
+use crate::harness::{Api, Reply, each};
 
 const USERS_SQL: &str = "CREATE TABLE ods.users (id BIGINT, phone STRING COMMENT '手机号');
     CREATE TABLE dw.users AS SELECT id, trim(phone) AS mobile FROM ods.users;";
@@ -97,6 +98,13 @@ fn sorted(list: &Value, pointer: &str) -> Vec<String> {
     let mut texts = Vec::from_iter(items.map(|item| text(item.pointer(pointer).unwrap())));
     texts.sort();
     texts
+}
+
+fn columns(api: &Api, table: &str) -> Vec<String> {
+    each(
+        &api.get(&format!("/api/v1/assets/{table}"))["columns"],
+        "name",
+    )
 }
 
 fn id(type_name: &str, name: &str) -> Value {

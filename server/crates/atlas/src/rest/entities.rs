@@ -150,6 +150,11 @@ impl View<'_> {
             if let Some(record) = self.cached(guid)
                 && self.sees(&record)?
             {
+                for part in self.parts(&record)? {
+                    if !self.sees(&part)? {
+                        refuse!(FORBIDDEN, "{guid} has parts that are hidden from you");
+                    }
+                }
                 remove(self, &record)?;
             }
         }
@@ -193,10 +198,7 @@ impl View<'_> {
                 attributes,
                 ..Reference::to(&guid)
             };
-            let own = self
-                .resolve(&reference)?
-                .map_or(guid.clone(), |found| found.guid.clone());
-            let record = self.get(&own)?;
+            let record = self.get_referred(&reference)?;
             let mut wanted = classifications.unwrap_or_default();
             wanted.retain(|one| {
                 one.entity_guid

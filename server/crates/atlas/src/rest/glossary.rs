@@ -289,10 +289,8 @@ impl View<'_> {
     }
 
     fn assign(&mut self, term: &Record, reference: Reference, is_assigned: bool) -> Result<()> {
-        let guid = self
-            .resolve(&reference)?
-            .map_or(reference.guid.clone(), |found| found.guid.clone());
-        let entity = self.get(&guid)?;
+        let entity = self.get_referred(&reference)?;
+        let guid = &entity.guid;
         let known = self
             .related(&entity, "meanings")?
             .into_iter()

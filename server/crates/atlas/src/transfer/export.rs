@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Cursor, Write};
-use std::sync::Arc;
 
 use catchment_model::Name;
 use serde_json::{Value, json};
@@ -14,7 +13,7 @@ use crate::error::{Code, Result, refuse};
 use crate::guid::Guid;
 use crate::json;
 use crate::present::Detail;
-use crate::record::{INPUTS, Link, OUTPUTS, Record};
+use crate::record::{INPUTS, Link, OUTPUTS};
 use crate::search::pattern;
 use crate::types::Category;
 use crate::view::{Reach, View};
@@ -71,7 +70,7 @@ impl View<'_> {
 
     fn matching(&mut self, item: &Reference, how: Option<&str>) -> Result<Vec<Guid>> {
         let Some(how) = how.filter(|how| *how != "equals" && item.guid.is_empty()) else {
-            return match self.resolve(item)? {
+            return match self.resolve_visible(item)? {
                 Some(found) => Ok(vec![found.guid.clone()]),
                 None => refuse!(
                     NAME_NOT_FOUND,
@@ -106,13 +105,16 @@ impl View<'_> {
             types.extend(self.types.family(&self.types.entity(name.trim())?.def.name));
         }
         let mut guids = Vec::new();
-        self.scan(&types, "", |_, page| {
-            let fits = |one: &&Arc<Record>| {
-                tests
-                    .iter()
-                    .all(|(name, test)| test.is_match(one.text(name).unwrap_or_default()))
-            };
-            guids.extend(page.iter().filter(fits).map(|one| one.guid.clone()));
+        self.scan(&types, "", |view, page| {
+            for one in page {
+                let fits = tests.iter().all(|(name, test)| {
+                    let shown = one.text(name).filter(|_| !view.withholds(&one, name));
+                    test.is_match(shown.unwrap_or_default())
+                });
+                if fits && view.sees(&one)? {
+                    guids.push(one.guid.clone());
+                }
+            }
             Ok(true)
         })?;
         Ok(guids)

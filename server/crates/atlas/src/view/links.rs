@@ -175,16 +175,6 @@ impl View<'_> {
         Ok(active.map(|related| related.entity).collect())
     }
 
-    pub(crate) fn visible(&mut self, record: &Record, attribute: &str) -> Result<Vec<Related>> {
-        let mut shown = Vec::new();
-        for related in self.related(record, attribute)? {
-            if self.sees(&related.entity)? {
-                shown.push(related);
-            }
-        }
-        Ok(shown)
-    }
-
     /// The entities that go when this one does, and theirs in turn, deleted ones too.
     pub(crate) fn parts(&mut self, record: &Arc<Record>) -> Result<Vec<Arc<Record>>> {
         let (mut parts, mut level) = (Vec::new(), vec![record.clone()]);

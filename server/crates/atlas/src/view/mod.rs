@@ -8,6 +8,7 @@ mod glossary;
 mod links;
 mod processes;
 mod scan;
+mod sight;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -16,7 +17,7 @@ use catchment_model::Name;
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
-use crate::error::{Code, Result};
+use crate::error::Result;
 use crate::guid::{self, Guid, Part};
 use crate::json::{self, Object};
 use crate::naming;
@@ -29,17 +30,6 @@ pub use glossary::{CATEGORY, GLOSSARY, TERM, is_glossary_link, is_glossary_type}
 pub use links::{Reach, Related};
 
 pub const SAVED_SEARCH: &str = "__AtlasUserSavedSearch";
-/// The attributes that hold SQL, which may name any table.
-const QUERIES: [&str; 8] = [
-    "queryText",
-    "recentQueries",
-    "queryPlan",
-    "viewOriginalText",
-    "viewExpandedText",
-    "expression",
-    "details",
-    "sparkPlanDescription",
-];
 
 pub struct View<'a> {
     pub(crate) source: &'a dyn Source,
@@ -146,14 +136,6 @@ impl<'a> View<'a> {
         Ok(self.cached(guid))
     }
 
-    /// One that the caller may see.
-    pub(crate) fn get(&mut self, guid: &str) -> Result<Arc<Record>> {
-        match self.find(&guid.into())? {
-            Some(found) if self.sees(&found)? => Ok(found),
-            _ => Err(Code::GUID_NOT_FOUND.because(format!("no entity has the GUID {guid}"))),
-        }
-    }
-
     /// Loads the reported entities that have these keys.
     pub(crate) fn load_keys(&mut self, keys: impl IntoIterator<Item = i64>) -> Result<()> {
         let keys = Vec::from_iter(keys.into_iter().filter(|key| self.loaded_keys.insert(*key)));
@@ -236,44 +218,6 @@ impl<'a> View<'a> {
             Some(of) => self.find_named(&of, reference.names()),
             None => Ok(None),
         }
-    }
-
-    /// Something that is no asset is hidden with its owner, and a process with any of its datasets.
-    pub(crate) fn sees(&mut self, record: &Record) -> Result<bool> {
-        if record.type_name == SAVED_SEARCH {
-            return Ok(record.text("ownerName") == Some(&self.user));
-        }
-        if self.source.sees(None) {
-            return Ok(true);
-        }
-        let (mut waiting, mut seen) = (vec![record.guid.clone()], HashSet::default());
-        while let Some(guid) = waiting.pop() {
-            let Some(record) = self.find(&guid)?.filter(|_| seen.insert(guid.clone())) else {
-                continue;
-            };
-            match record.asset() {
-                Some(asset) if !self.source.sees(Some(&asset.name())) => return Ok(false),
-                Some(_) => {}
-                None => {
-                    for link in self.links_of(&guid, Reach::Structure)? {
-                        let side = usize::from(link.ends[0] != guid);
-                        let owner = self.types.link(&link.type_name).and_then(|of| of.owner);
-                        let is_lineage =
-                            [record::INPUTS, record::OUTPUTS].contains(&&*link.type_name);
-                        let is_storage = link.type_name == "spark_table_storagedesc";
-                        if owner == Some(1 - side) || is_lineage || is_storage {
-                            waiting.push(link.ends[1 - side].clone());
-                        }
-                    }
-                }
-            }
-        }
-        Ok(true)
-    }
-
-    /// Reported SQL is not shown to a caller from whom anything is hidden.
-    pub(crate) fn withholds(&self, record: &Record, attribute: &str) -> bool {
-        !self.source.sees(None) && !record.is_derived && QUERIES.contains(&attribute)
     }
 
     /// Writes an entity. The caller has loaded any that had its GUID.

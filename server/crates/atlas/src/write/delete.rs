@@ -31,7 +31,9 @@ impl View<'_> {
                     one.display_text()
                 );
             }
-            match is_glossary_type(&one.type_name) {
+            let is_of_glossary = is_glossary_type(&one.type_name);
+            self.changes.is_curation |= is_of_glossary;
+            match is_of_glossary {
                 true => self.erase(&one)?,
                 false => self.edit(&one.guid, |one| one.is_deleted = true)?,
             }

@@ -81,6 +81,8 @@ impl View<'_> {
             return Ok(());
         }
         let existing = self.related(&record, &name)?.into_iter();
+        // A client that sends back what it has read has left out what is hidden from it.
+        let may_have_read = !mode.is_hook && self.sees(&record)?;
         let mut old: HashMap<Guid, _> = HashMap::default();
         for one in existing.rev() {
             if !old.contains_key(&one.entity.guid) || !one.link.is_deleted {
@@ -132,7 +134,8 @@ impl View<'_> {
         {
             // What our own jobs say is not for a client to take back.
             let is_ours = one.link.is_derived && [INPUTS, OUTPUTS].contains(&&*one.link.type_name);
-            if one.is_active() && !kept.contains(&target) && !is_ours {
+            let is_left_out = one.is_active() && !kept.contains(&target) && !is_ours;
+            if is_left_out && (!may_have_read || self.sees(&one.entity)?) {
                 self.detach(&one.link);
                 is_changed = true;
             }
@@ -272,10 +275,10 @@ impl View<'_> {
         };
         let mut ends = Vec::new();
         for reference in [&given.end1, &given.end2] {
-            match self.resolve(reference)? {
+            match self.resolve_visible(reference)? {
                 Some(end) if end.is_deleted => refuse!(ENTITY_DELETED, "{} is deleted", end.guid),
-                Some(end) if self.sees(&end)? => ends.push(end),
-                _ => refuse!(
+                Some(end) => ends.push(end),
+                None => refuse!(
                     REFERENCE_NOT_FOUND,
                     "the entity {} is not found",
                     reference.describe()
