@@ -1,6 +1,8 @@
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::harness::{Api, PASSWORD, Server, each};
+use crate::policies::{denying, policy_in};
 
 /// Every route, as a method, a path that matches it, and the roles that may call it.
 fn routes() -> Vec<(String, String, Option<Vec<Value>>)> {
@@ -154,4 +156,60 @@ fn wrong_passwords_are_limited_by_user() {
         .try_sign_in("nobody", "a guess")
         .refused(429, "in a minute");
     server.sign_in("admin", PASSWORD);
+
+    let plugin = Api::anonymous(&server.url);
+    let basic = format!("Basic {}", BASE64_STANDARD.encode("nobody:a guess"));
+    let request = plugin.request("GET", "/service/public/v2/api/policy");
+    let refused = plugin
+        .send(request.header("authorization", basic), b"")
+        .unwrap();
+    assert_eq!(
+        (refused.status, &refused.body["statusCode"]),
+        (429, &json!(1))
+    );
+    assert_eq!(refused.headers["retry-after"], "60");
+    assert_eq!(refused.headers["content-type"], "application/json");
+}
+
+fn hiding_a_table() -> Server {
+    let server = Server::start();
+    server.submit("ddl", "create table pay (amount int)");
+    let denial = denying("@public", "see");
+    server.add_policy(policy_in("metadata", "dataset", "dw.pay", denial));
+    server
+}
+
+#[test]
+fn the_search_of_a_body_for_hidden_names_keeps_its_limits_and_cannot_be_skipped() {
+    let server = hiding_a_table();
+    let steward = server.with_role("steward");
+    let post = |path: &str, sql: &str, note: &str| {
+        let body = format!(r#"{{"name": "j", "sql": "{sql}", "note": {note}}}"#);
+        let request = steward.request("POST", &format!("/api/v1/{path}"));
+        steward.send(request, body.as_bytes()).unwrap()
+    };
+    let (hidden, long) = ("select * from pay", format!("0{}", " ".repeat(2 << 20)));
+    post("jobs", "select 1", &long).ok();
+    post("hooks/hive", "select 1", &long).ok();
+    post("jobs", hidden, &long).refused(404, "no such asset");
+    post("analyze", hidden, &long).refused(413, "1 MiB");
+    let objects = format!("[{}0]", "{},".repeat(500_000));
+    post("jobs", hidden, &objects).refused(413, "JSON objects");
+    for unreadable in ["[".repeat(200) + &"]".repeat(200), r#""\ud800""#.into()] {
+        post("analyze", hidden, &unreadable).refused(400, "JSON");
+    }
+}
+
+#[test]
+fn a_file_is_refused_to_one_from_whom_assets_are_hidden_whatever_it_would_hold() {
+    let server = hiding_a_table();
+    let auditor = server.with_role("auditor");
+    for path in [
+        "catalog.csv",
+        "audit/export?format=jsonl&action=token.create",
+        "audit/export?format=jsonl&actor=nobody",
+    ] {
+        let reply = auditor.try_get(&format!("/api/v1/{path}"));
+        reply.refused(403, "from whom assets are hidden");
+    }
 }

@@ -3,17 +3,17 @@
 //! For a user from whom something is hidden, a request that names it is not found, and a reply is
 //! searched for it. Only what can't be mended afterwards, such as a count, needs the use case's help.
 
-use axum::body::Body;
-use axum::extract::Request;
+use axum::body::HttpBody;
+use axum::extract::{FromRequest, Request};
 use axum::http::{Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value, json};
 
-use super::JOBS_BODY_LIMIT;
-use super::extract::Json;
+use super::extract::{Body, Json, check_json_size};
 use crate::api::JobName;
 use crate::error::{Error, Result};
 use crate::service::Sight;
@@ -36,17 +36,11 @@ pub async fn run(sight: Sight, request: Request, next: Next) -> Result<Response>
 
 async fn run_restricted(sight: Sight, request: Request, next: Next) -> Result<Response> {
     let (head, body) = request.into_parts();
-    let body = axum::body::to_bytes(body, JOBS_BODY_LIMIT).await;
-    let body = body.map_err(|_| Error::TooLarge("the body is too large, or was cut off".into()))?;
-    let text = String::from_utf8_lossy(&body);
-    let is_in_body = match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
-        Ok(json) => names_any(&sight, "", &json),
-        Err(_) => sight.is_named_in(&text, false),
-    };
+    let Body(body) = Body::from_request(Request::from_parts(head.clone(), body), &()).await?;
     if let Some(name) = name_in(&sight, &head.uri) {
         return Err(Error::NotFound(format!("there is no asset {name}")));
     }
-    if is_in_body {
+    if is_named_in_body(&sight, &body)? {
         return Err(not_found());
     }
     let response = next.run(Request::from_parts(head, body.into())).await;
@@ -71,6 +65,19 @@ fn name_in(sight: &Sight, uri: &Uri) -> Option<String> {
         .map(Into::into)
 }
 
+fn is_named_in_body(sight: &Sight, body: &[u8]) -> Result<bool> {
+    let text = String::from_utf8_lossy(body);
+    let text = text.trim_start_matches('\u{feff}');
+    if serde_json::from_str::<IgnoredAny>(text).is_err() {
+        return Ok(sight.is_named_in(text, false));
+    }
+    check_json_size(body)?;
+    // A handler may skip a part that can't be read here, such as a deep one, and act on the rest.
+    let json = serde_json::from_str(text)
+        .map_err(|error| Error::Invalid(format!("the JSON can't be read: {error}")))?;
+    Ok(names_any(sight, "", &json))
+}
+
 fn names_any(sight: &Sight, field: &str, json: &Value) -> bool {
     match json {
         Value::String(text) => sight.is_named_in(text, SQL_FIELDS.contains(&field)),
@@ -83,18 +90,17 @@ fn names_any(sight: &Sight, field: &str, json: &Value) -> bool {
 }
 
 async fn scrubbed(sight: &Sight, response: Response) -> Result<Response> {
-    let (mut head, body) = response.into_parts();
-    let bytes = axum::body::to_bytes(body, usize::MAX)
-        .await
-        .map_err(Error::internal)?;
-    if bytes.is_empty() {
-        return Ok(Response::from_parts(head, Body::empty()));
+    if response.body().is_end_stream() {
+        return Ok(response);
     }
-    let Ok(mut json) = serde_json::from_slice(&bytes) else {
-        return sight
-            .require_all()
-            .map(|()| Response::from_parts(head, bytes.into()));
-    };
+    // Anything else can't be searched, and is refused unread: it may be the whole catalog.
+    let media_type = response.headers().get(header::CONTENT_TYPE);
+    if media_type.is_none_or(|kind| !kind.as_bytes().ends_with(b"json")) {
+        return sight.require_all().map(|()| response);
+    }
+    let (mut head, body) = response.into_parts();
+    let bytes = axum::body::to_bytes(body, usize::MAX).await;
+    let mut json = serde_json::from_slice(&bytes.map_err(Error::internal)?)?;
     let is_clear = tokio::task::block_in_place(|| match head.extensions.get::<Indivisible>() {
         Some(Indivisible) => !names_any(sight, "", &json),
         None => scrub(sight, "", &mut json),

@@ -3,29 +3,11 @@
 use axum::Extension;
 use axum::extract::State;
 use catchment_quality::lineage::RerunPlan;
-use utoipa_axum::routes;
 
 use super::extract::{Json, Path, Query};
-use super::routes::Routes;
 use crate::api::*;
 use crate::error::Result;
-use crate::service::{Permission, Service};
-
-pub fn routes(routes: Routes) -> Routes {
-    use Permission::*;
-    routes
-        .allow(Read, routes!(list_incidents))
-        .allow(Read, routes!(get_incident))
-        .allow(Edit, routes!(dismiss_incident))
-        .allow(Read, routes!(quality_overlay))
-        .allow(Read, routes!(list_unchecked_columns))
-        .allow(Read, routes!(rerun_plan))
-        .allow(SignedIn, routes!(gate))
-        .allow(Edit, routes!(list_alerts))
-        .allow(Administer, routes!(list_webhooks))
-        .allow(Administer, routes!(put_webhook))
-        .allow(Administer, routes!(delete_webhook))
-}
+use crate::service::Service;
 
 /// Lists incidents, the latest first.
 #[utoipa::path(get, path = "/api/v1/quality/incidents", tag = "quality",

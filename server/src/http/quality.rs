@@ -5,35 +5,11 @@ use axum::extract::State;
 use catchment_quality::Rule;
 use catchment_quality::outside::dbt::RunResults;
 use serde_json::Value;
-use utoipa_axum::routes;
 
-use super::JOBS_BODY_LIMIT;
 use super::extract::{Body, Json, Path, Query};
-use super::routes::Routes;
 use crate::api::*;
 use crate::error::{Error, Result};
-use crate::service::{Permission, Service};
-
-pub fn routes(routes: Routes) -> Routes {
-    use Permission::*;
-    routes
-        .allow(Edit, routes!(list_connections))
-        .allow(Administer, routes!(put_connection))
-        .allow(Administer, routes!(delete_connection))
-        .allow(Read, routes!(list_rules))
-        .allow(Read, routes!(get_rule))
-        .allow(Edit, routes!(put_rule))
-        .allow(Edit, routes!(delete_rule))
-        .allow_up_to(JOBS_BODY_LIMIT, Edit, routes!(import_rules))
-        .allow(Edit, routes!(start_quality_run))
-        .allow(Read, routes!(list_quality_runs))
-        .allow(Read, routes!(get_quality_run))
-        .allow(Edit, routes!(cancel_quality_run))
-        .allow(Read, routes!(list_results))
-        .hook(Purpose::Quality, routes!(report_results))
-        .hook(Purpose::Quality, routes!(report_dbt_results))
-        .hook(Purpose::Quality, routes!(report_griffin_metrics))
-}
+use crate::service::Service;
 
 /// Lists the connections on which rules run.
 #[utoipa::path(get, path = "/api/v1/quality/connections", tag = "quality",

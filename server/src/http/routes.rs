@@ -1,4 +1,4 @@
-//! The only way to add a route: each one says who may call it, and enters `openapi.yaml`.
+//! The only way to add a route of our own API: each one says who may call it, and enters `openapi.yaml`.
 
 use axum::extract::{DefaultBodyLimit, Request};
 use axum::http::{HeaderMap, header};
@@ -55,16 +55,26 @@ impl Routes {
 
     /// Adds a route for reports, which also takes a token of this purpose as `?token=`.
     pub fn hook(self, purpose: Purpose, route: Route) -> Self {
-        let route = route.layer(DefaultBodyLimit::max(super::JOBS_BODY_LIMIT));
-        self.allow_or_url(purpose, Permission::Report, route)
+        let route = Self::guarded_or_url(purpose, Permission::Report, route);
+        self.open(route.layer(DefaultBodyLimit::max(super::JOBS_BODY_LIMIT)))
     }
 
     /// Like [`Self::allow`], and also for whoever has a token of this purpose as `?token=`.
     pub fn allow_or_url(self, purpose: Purpose, permission: Permission, route: Route) -> Self {
+        self.open(Self::guarded_or_url(purpose, permission, route))
+    }
+
+    /// Like [`Self::allow`], for bodies of up to `bytes`.
+    pub fn allow_up_to(self, bytes: usize, permission: Permission, route: Route) -> Self {
+        // Around the guard, which reads the body of a caller from whom assets are hidden.
+        self.open(Self::guarded(permission, route).layer(DefaultBodyLimit::max(bytes)))
+    }
+
+    fn guarded_or_url(purpose: Purpose, permission: Permission, route: Route) -> Route {
         let sign_in =
             move |service, request, next| url_tokens::sign_in(purpose, service, request, next);
         let route = Self::guarded(permission, route);
-        self.open(route.map(|methods| methods.route_layer(middleware::from_fn(sign_in))))
+        route.map(|methods| methods.route_layer(middleware::from_fn(sign_in)))
     }
 
     fn guarded(permission: Permission, mut route: Route) -> Route {
@@ -75,16 +85,6 @@ impl Routes {
         }
         let check = move |service, request, next| guard(permission, service, request, next);
         route.map(|methods| methods.route_layer(middleware::from_fn(check)))
-    }
-
-    /// Like [`Self::allow`], for bodies of up to `bytes`.
-    pub fn allow_up_to(self, bytes: usize, permission: Permission, route: Route) -> Self {
-        self.allow(permission, route.layer(DefaultBodyLimit::max(bytes)))
-    }
-
-    /// Adds the routes of one feature.
-    pub fn with(self, add: fn(Self) -> Self) -> Self {
-        add(self)
     }
 
     pub fn finish(self) -> (Router<Service>, utoipa::openapi::OpenApi) {

@@ -64,23 +64,21 @@ async fn in_rangers_words(response: Response) -> Response {
     {
         return response;
     }
-    let status = response.status();
-    let body = axum::body::to_bytes(response.into_body(), usize::MAX)
-        .await
-        .unwrap_or_default();
-    let detail = serde_json::from_slice::<Problem>(&body)
+    let (mut head, body) = response.into_parts();
+    let body = axum::body::to_bytes(body, usize::MAX).await;
+    let detail = serde_json::from_slice::<Problem>(&body.unwrap_or_default())
         .map(|problem| problem.detail)
         .unwrap_or_default();
     let body =
         json!({ "statusCode": 1, "msgDesc": detail, "messageList": [{ "message": detail }] });
-    let mut response = (status, Json(body)).into_response();
-    if status == StatusCode::UNAUTHORIZED {
+    // The others, such as `Retry-After`, hold for the new body too.
+    head.headers.remove(header::CONTENT_TYPE);
+    head.headers.remove(header::CONTENT_LENGTH);
+    if head.status == StatusCode::UNAUTHORIZED {
         let challenge = HeaderValue::from_static("Basic realm=\"Catchment\"");
-        response
-            .headers_mut()
-            .insert(header::WWW_AUTHENTICATE, challenge);
+        head.headers.insert(header::WWW_AUTHENTICATE, challenge);
     }
-    response
+    (head, Json(body)).into_response()
 }
 
 fn read<T: DeserializeOwned>(Json(body): Json<Value>) -> Result<T> {
