@@ -7,7 +7,7 @@ use super::extract::{Json, Query};
 use super::hiding::Indivisible;
 use crate::api::*;
 use crate::error::Result;
-use crate::service::Service;
+use crate::service::{Service, Sight};
 
 /// Decides one access, and logs the decision.
 #[utoipa::path(post, path = "/api/v1/access/check", tag = "access",
@@ -93,10 +93,10 @@ pub async fn preview_policies(
     responses((status = OK, body = Object)))]
 pub async fn trino_rules(
     State(service): State<Service>,
-    Extension(caller): Extension<Account>,
+    Extension(sight): Extension<Sight>,
     Query(query): Query<TrinoRulesQuery>,
 ) -> Result<impl IntoResponse> {
-    service.sight(&caller).await?.require_all()?;
+    sight.require_all()?;
     Ok((
         [(header::CONTENT_TYPE, "application/json")],
         service.trino_rules(query).await?,

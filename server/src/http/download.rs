@@ -1,4 +1,4 @@
-//! Files that are sent as they are made, a page at a time.
+//! Replies that a browser saves as files.
 
 use axum::body::Body;
 use axum::http::header;
@@ -7,8 +7,9 @@ use futures_util::{StreamExt, stream};
 
 use crate::error::{Error, Result};
 
-/// `page` takes None for the first, and gives its bytes and the cursor of the next. An error on the
-/// first is the reply. A later one breaks the connection, so that no file merely looks whole.
+/// Sends a file as it is made. `page` takes None for the first, and gives its bytes and the cursor of
+/// the next. An error on the first is the reply. A later one breaks the connection, so that no file
+/// merely looks whole.
 pub async fn download<C, P>(
     file_name: &str,
     media_type: &str,
@@ -29,16 +30,15 @@ where
             }
         }
     });
+    let body = Body::from_stream(stream::iter([Ok(first)]).chain(rest));
+    Ok(attachment(file_name, media_type, body))
+}
+
+pub fn attachment(file_name: &str, media_type: &str, body: impl Into<Body>) -> Response {
+    let disposition = format!("attachment; filename=\"{file_name}\"");
     let headers = [
-        (header::CONTENT_TYPE, media_type.to_owned()),
-        (
-            header::CONTENT_DISPOSITION,
-            format!("attachment; filename=\"{file_name}\""),
-        ),
+        (header::CONTENT_TYPE, media_type),
+        (header::CONTENT_DISPOSITION, &disposition),
     ];
-    Ok((
-        headers,
-        Body::from_stream(stream::iter([Ok(first)]).chain(rest)),
-    )
-        .into_response())
+    (headers, body.into()).into_response()
 }

@@ -4,19 +4,17 @@ use axum::extract::State;
 use super::extract::{Json, JsonOrDefault, Path, Query};
 use crate::api::*;
 use crate::error::Result;
-use crate::service::Service;
 use crate::service::governance::{Edit, Seen};
+use crate::service::{Service, Sight};
 
 /// The glossary's categories, and a page of its terms.
 #[utoipa::path(get, path = "/api/v1/glossary", tag = "glossary", params(GlossaryQuery),
     responses((status = OK, body = Glossary)))]
 pub async fn get_glossary(
     State(service): State<Service>,
-    Extension(caller): Extension<Account>,
-
+    Extension(sight): Extension<Sight>,
     Query(query): Query<GlossaryQuery>,
 ) -> Result<Json<Glossary>> {
-    let sight = service.sight(&caller).await?;
     service.glossary(&sight, query).map(Json)
 }
 
@@ -25,11 +23,9 @@ pub async fn get_glossary(
     params(("id" = String, Path)), responses((status = OK, body = TermPage)))]
 pub async fn get_term(
     State(service): State<Service>,
-    Extension(caller): Extension<Account>,
-
+    Extension(sight): Extension<Sight>,
     Path(id): Path<String>,
 ) -> Result<Json<TermPage>> {
-    let sight = service.sight(&caller).await?;
     service.term(&sight, id).map(Json)
 }
 

@@ -1,12 +1,13 @@
 use axum::Extension;
 use axum::extract::State;
-use axum::http::header;
-use axum::response::IntoResponse;
+use axum::response::Response;
 
+use super::download::attachment;
 use super::extract::{Json, Query};
 use crate::api::*;
 use crate::error::Result;
 use crate::service::{Service, Sight};
+use crate::spreadsheet;
 
 /// All that depends on a dataset or column, by depth, kind and owner, with the paths.
 #[utoipa::path(get, path = "/api/v1/impact", tag = "impact", params(ImpactQuery),
@@ -25,15 +26,9 @@ pub async fn impact(
 pub async fn impact_csv(
     State(service): State<Service>,
     Query(query): Query<ImpactQuery>,
-) -> Result<impl IntoResponse> {
-    let headers = [
-        (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
-        (
-            header::CONTENT_DISPOSITION,
-            "attachment; filename=\"impact.csv\"",
-        ),
-    ];
-    Ok((headers, service.impact_csv(query).await?))
+) -> Result<Response> {
+    let file = service.impact_csv(query).await?;
+    Ok(attachment("impact.csv", spreadsheet::MEDIA_TYPE, file))
 }
 
 /// The ways in which one asset is made from another.

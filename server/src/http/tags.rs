@@ -4,8 +4,8 @@ use axum::extract::State;
 use super::extract::{Json, JsonOrDefault, Path, Query};
 use crate::api::*;
 use crate::error::Result;
-use crate::service::Service;
 use crate::service::governance::{Edit, Seen};
+use crate::service::{Service, Sight};
 
 fn seen(query: SeenQuery) -> Seen {
     query.revision.map_or(Seen::Anything, Seen::Revision)
@@ -15,9 +15,9 @@ fn seen(query: SeenQuery) -> Seen {
 #[utoipa::path(get, path = "/api/v1/tags", tag = "tags", responses((status = OK, body = TagList)))]
 pub async fn list_tags(
     State(service): State<Service>,
-    Extension(caller): Extension<Account>,
-) -> Result<Json<TagList>> {
-    Ok(Json(service.tags(&service.sight(&caller).await?)))
+    Extension(sight): Extension<Sight>,
+) -> Json<TagList> {
+    Json(service.tags(&sight))
 }
 
 /// A tag, with how far it reaches.
@@ -25,10 +25,9 @@ pub async fn list_tags(
     responses((status = OK, body = Tag)))]
 pub async fn get_tag(
     State(service): State<Service>,
-    Extension(caller): Extension<Account>,
+    Extension(sight): Extension<Sight>,
     Path(tag): Path<String>,
 ) -> Result<Json<Tag>> {
-    let sight = service.sight(&caller).await?;
     service.tag(&sight, &tag).map(Json)
 }
 
@@ -69,12 +68,10 @@ pub async fn delete_tag(
     params(("tag" = String, Path), TaggedQuery), responses((status = OK, body = TaggedList)))]
 pub async fn tagged_assets(
     State(service): State<Service>,
-    Extension(caller): Extension<Account>,
-
+    Extension(sight): Extension<Sight>,
     Path(tag): Path<String>,
     Query(query): Query<TaggedQuery>,
 ) -> Result<Json<TaggedList>> {
-    let sight = service.sight(&caller).await?;
     service.tagged_assets(&sight, &tag, query).await.map(Json)
 }
 
