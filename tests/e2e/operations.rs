@@ -111,6 +111,9 @@ fn the_explorers_paths_give_its_page_and_other_paths_a_problem() {
     );
     assert!(!stranger.get("/").as_str().unwrap().contains(nonce));
     let logo = stranger.try_get("/logo.svg");
+    let without_nonce = policy.replace(&format!(" 'nonce-{nonce}'"), "");
+    assert!(policy.contains("style-src 'self' 'nonce-"));
+    assert_eq!(logo.headers["content-security-policy"], without_nonce);
     let cached = stranger
         .request("GET", "/logo.svg")
         .header("if-none-match", &logo.headers["etag"]);
