@@ -90,6 +90,40 @@ fn prune_retires_only_the_projects_jobs_under_the_given_paths() {
 }
 
 #[test]
+fn a_name_steers_no_terminal_and_a_closed_pipe_is_no_failure() {
+    let (server, folder) = (Server::start(), project());
+    let sql = "insert into dw.b select * from `a\x1b[2j`";
+    fs::write(folder.path().join("odd.sql"), sql).unwrap();
+    let mut ingest = catchment();
+    let token = server.token.as_ref().unwrap();
+    ingest.args(["ingest", ".", "--url", &server.url, "--token", token]);
+    let [mut analyze, mut completions] = [catchment(), catchment()];
+    analyze.args(["analyze", ".", "--format", "dot"]);
+    for command in [&mut ingest, &mut analyze] {
+        let output = command.current_dir(&folder).output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(
+            said.contains("[2j (1 job)") && !said.contains('\x1b'),
+            "{said:?}"
+        );
+    }
+
+    let (mut verify, mut backup) = (server.tool("audit"), server.tool("backup"));
+    for command in [
+        &mut ingest,
+        &mut analyze,
+        completions.args(["completions", "bash"]),
+        verify.arg("verify"),
+        backup.arg(folder.path().join("backup")),
+    ] {
+        let (reader, unread) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = command.stdout(unread).output().unwrap();
+        assert!(output.status.success(), "{command:?}: {output:?}");
+    }
+}
+
+#[test]
 fn a_failure_names_its_cause() {
     let (server, folder, empty) = (Server::start(), project(), TempDir::new().unwrap());
     for (api, folder, cause) in [

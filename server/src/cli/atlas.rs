@@ -1,19 +1,20 @@
 //! `catchment atlas`: Atlas's export ZIP, into a server and out of one.
 
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use catchment_atlas::{MAX_ZIP_BYTES, Report};
 
 use super::client::{Client, ServerArgs};
+use super::print::{printable, to_stdout};
 use crate::service::ImportProgress;
 
 const IMPORT: &str = "/api/atlas/admin/import";
-const TICK: Duration = Duration::from_millis(10);
-const TICKS_A_LOOK: u32 = 50;
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -40,7 +41,7 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
             for file in files {
                 let report = import(&client, &file)
                     .with_context(|| format!("cannot import {}", file.display()))?;
-                print_report(&file, &report);
+                to_stdout(|out| print_report(&file, &report, out))?;
             }
         }
         Command::Export { file, server } => {
@@ -63,26 +64,23 @@ fn import(client: &Client, file: &Path) -> anyhow::Result<Report> {
     );
     let zip = std::fs::read(file)?;
     std::thread::scope(|scope| {
-        let sending = scope.spawn(|| client.post_bytes(IMPORT, &zip));
-        let mut shown = ImportProgress::default();
-        for tick in (1..).take_while(|_| !sending.is_finished()) {
-            std::thread::sleep(TICK);
-            if tick % TICKS_A_LOOK == 0
-                && let Ok(progress) = client.get(&format!("{IMPORT}/progress"), &[])
-            {
-                show(&progress, &shown);
-                shown = progress;
+        let (_while_sending, end) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let mut shown = ImportProgress::default();
+            while end.recv_timeout(PROGRESS_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                if let Ok(progress) = client.get(&format!("{IMPORT}/progress"), &[]) {
+                    show(&progress, &shown);
+                    shown = progress;
+                }
             }
-        }
-        sending
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        client.post_bytes(IMPORT, &zip)
     })
 }
 
 /// A log gets one line for each phase.
 fn show(now: &ImportProgress, before: &ImportProgress) {
-    let is_news = now.phase != before.phase || now != before && std::io::stderr().is_terminal();
+    let is_news = now.phase != before.phase || now != before && io::stderr().is_terminal();
     match now.phase.as_str() {
         phase if phase.is_empty() || !is_news => {}
         "reading" => eprintln!("reading: {} of {} files", now.done, now.total),
@@ -90,23 +88,26 @@ fn show(now: &ImportProgress, before: &ImportProgress) {
     }
 }
 
-fn print_report(file: &Path, report: &Report) {
+fn print_report(file: &Path, report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let counts = report
         .metrics
         .iter()
         .filter_map(|(name, count)| Some((name.strip_prefix("entity:")?, count)));
-    println!(
-        "{}: {} entities",
-        file.display(),
-        counts.clone().map(|one| one.1).sum::<usize>()
-    );
+    let total: usize = counts.clone().map(|(_, count)| count).sum();
+    writeln!(out, "{}: {total} entities", file.display())?;
     for (name, count) in counts {
-        println!("  {count:>8} {}", name.replace(':', " "));
+        writeln!(out, "  {count:>8} {}", printable(name).replace(':', " "))?;
     }
     for (what, loss) in &report.not_carried_over.0 {
-        println!("Not carried over: {what} ({})", loss.count);
+        writeln!(
+            out,
+            "Not carried over: {} ({})",
+            printable(what),
+            loss.count
+        )?;
         for example in &loss.examples {
-            println!("  {}", example.escape_debug());
+            writeln!(out, "  {}", example.escape_debug())?;
         }
     }
+    Ok(())
 }

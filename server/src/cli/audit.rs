@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
+use super::print::say;
 use super::storage::Storage;
 use crate::store::{SQLITE_FILE, Store, chain, decisions};
 
@@ -56,13 +57,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
                 decided.fault,
             ),
         ] {
-            match fault {
-                Some(fault) => println!("The {log} log is not whole: {fault}."),
-                None if count == 0 => println!("The {log} log is empty."),
-                None => println!(
+            say(&match fault {
+                Some(fault) => format!("The {log} log is not whole: {fault}."),
+                None if count == 0 => format!("The {log} log is empty."),
+                None => format!(
                     "The {log} log is whole, with {count} entries. Keep elsewhere: --{flag} {head}"
                 ),
-            }
+            })?;
         }
         Ok(if is_whole {
             ExitCode::SUCCESS

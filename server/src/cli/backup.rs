@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use tokio::runtime::Runtime;
 
+use super::print::say;
 use super::storage::Storage;
 use crate::store::backup;
 
@@ -19,7 +20,10 @@ pub struct Args {
 pub fn back_up(Args { file, storage }: Args) -> anyhow::Result<ExitCode> {
     let work = backup::back_up(&storage.data, storage.database.as_deref(), &file);
     let revision = Runtime::new()?.block_on(work)?;
-    println!("Backed up revision {revision} to {}", file.display());
+    say(&format!(
+        "Backed up revision {revision} to {}",
+        file.display()
+    ))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -27,6 +31,6 @@ pub fn restore(Args { file, storage }: Args) -> anyhow::Result<ExitCode> {
     let _lock = storage.lock()?;
     let work = backup::restore(&file, &storage.data, storage.database.as_deref());
     let revision = Runtime::new()?.block_on(work)?;
-    println!("Restored revision {revision}");
+    say(&format!("Restored revision {revision}"))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use ureq::http::{Response, StatusCode};
+use ureq::http::{Request, Response, StatusCode};
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
@@ -28,17 +28,16 @@ pub struct ServerArgs {
 
 impl ServerArgs {
     /// CI leaves a secret empty for a pull request from a fork.
+    fn token(&self) -> Option<&str> {
+        let token = self.token.as_deref();
+        token.filter(|token| !token.trim().is_empty())
+    }
+
     pub fn has_token(&self) -> bool {
-        self.token
-            .as_ref()
-            .is_some_and(|token| !token.trim().is_empty())
+        self.token().is_some()
     }
 
     pub fn client(&self) -> anyhow::Result<Client> {
-        let token = self
-            .token
-            .as_deref()
-            .filter(|token| !token.trim().is_empty());
         let advice =
             "set CATCHMENT_TOKEN to a token from POST /api/v1/tokens or POST /api/v1/login";
         let roots = match &self.ca_cert {
@@ -46,7 +45,11 @@ impl ServerArgs {
                 .with_context(|| format!("cannot read certificates in {}", file.display()))?,
             None => RootCerts::WebPki,
         };
-        Ok(Client::trusting(roots, &self.url, token.context(advice)?))
+        Ok(Client::trusting(
+            roots,
+            &self.url,
+            self.token().context(advice)?,
+        ))
     }
 }
 
@@ -64,9 +67,14 @@ fn authorities(file: &Path) -> anyhow::Result<RootCerts> {
 /// The server's answer to a request that it did not carry out.
 #[derive(Debug, thiserror::Error)]
 #[error("the server answered {status}: {detail}")]
-pub struct Refusal {
-    pub status: StatusCode,
+struct Refusal {
+    status: StatusCode,
     detail: String,
+}
+
+pub fn is_refusal(error: &anyhow::Error, status: StatusCode) -> bool {
+    let refusal = error.downcast_ref::<Refusal>();
+    refusal.is_some_and(|refusal| refusal.status == status)
 }
 
 /// What a problem detail says, or an error on Atlas's paths.
@@ -115,11 +123,11 @@ impl Client {
         path: &str,
         query: &[(&str, &str)],
     ) -> anyhow::Result<T> {
-        self.send(|| {
-            let request = self.agent.get(format!("{}{path}", self.url));
-            let request = request.query_pairs(query.iter().copied());
-            request.header("Authorization", &self.authorization).call()
-        })
+        self.send_bytes("GET", path, query, &[])
+    }
+
+    pub fn put<T: DeserializeOwned>(&self, path: &str, body: &impl Serialize) -> anyhow::Result<T> {
+        self.send_bytes("PUT", path, &[], &serde_json::to_vec(body)?)
     }
 
     pub fn post<T: DeserializeOwned>(
@@ -159,32 +167,16 @@ impl Client {
             url.query_pairs_mut().append_pair(name, value);
         }
         self.exchange(|| {
-            let request = ureq::http::Request::builder()
-                .header("Content-Type", "application/json")
+            let request = Request::builder()
                 .method(method)
-                .uri(url.as_str());
-            self.agent.run(
-                request
-                    .header("Authorization", &self.authorization)
-                    .body(body)?,
-            )
+                .uri(url.as_str())
+                .header("Authorization", &self.authorization);
+            if method == "GET" {
+                return self.agent.run(request.body(())?);
+            }
+            let request = request.header("Content-Type", "application/json");
+            self.agent.run(request.body(body)?)
         })
-    }
-
-    pub fn put<T: DeserializeOwned>(&self, path: &str, body: &impl Serialize) -> anyhow::Result<T> {
-        self.send(|| {
-            let request = self.agent.put(format!("{}{path}", self.url));
-            request
-                .header("Authorization", &self.authorization)
-                .send_json(body)
-        })
-    }
-
-    fn send<T: DeserializeOwned>(
-        &self,
-        request: impl Fn() -> Result<Response<Body>, ureq::Error>,
-    ) -> anyhow::Result<T> {
-        self.parse(&self.exchange(request)?)
     }
 
     fn parse<T: DeserializeOwned>(&self, body: &[u8]) -> anyhow::Result<T> {

@@ -8,9 +8,10 @@ use anyhow::{Context, bail};
 use catchment_jobs::{Coverage, Job};
 use ureq::http::StatusCode;
 
-use super::client::{Client, Refusal, ServerArgs};
+use super::client::{Client, ServerArgs, is_refusal};
 use super::folder::{self, Folder, FolderArgs};
 use super::order::definitions_first;
+use super::print::say;
 use crate::api::{BatchReceipt, DEFAULT_PROJECT, JobBatch, JobList};
 
 const BATCH_PATH: &str = "/api/v1/jobs/batch";
@@ -47,20 +48,15 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
 
     let sent = send(&client, &project, folder.jobs, gone)?;
-    println!(
+    say(&format!(
         "Project {project} at revision {}: {} new, {} changed, {} unchanged, {} retired",
         sent.revision, sent.created, sent.updated, sent.unchanged, sent.retired
-    );
+    ))?;
     match coverage(&client, &project) {
-        Ok(coverage) => print!("{coverage}"),
-        Err(error)
-            if error
-                .downcast_ref()
-                .is_some_and(|r: &Refusal| r.status == StatusCode::FORBIDDEN) =>
-        {
-            println!("This token's role may not read coverage.");
+        Err(error) if is_refusal(&error, StatusCode::FORBIDDEN) => {
+            say("This token's role may not read coverage.")?;
         }
-        Err(error) => return Err(error),
+        coverage => say(&coverage?.to_string())?,
     }
     Ok(ExitCode::SUCCESS)
 }

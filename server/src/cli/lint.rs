@@ -71,6 +71,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             print::json(&print::sarif(findings.iter().map(remark), &prefix), out)
         }
     })?;
+    // The process is about to end, and need not spend time on freeing each edge.
     std::mem::forget(warehouse);
     let fails = |found: &Finding| args.strict || found.category == Category::Mistake;
     Ok(ExitCode::from(u8::from(findings.iter().any(fails))))

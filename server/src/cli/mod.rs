@@ -7,7 +7,7 @@ mod backup;
 mod client;
 mod config;
 mod demo;
-pub mod folder;
+mod folder;
 mod gate;
 mod ingest;
 mod lint;
@@ -101,7 +101,7 @@ impl Command {
 fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "catchment", &mut script);
-    std::io::Write::write_all(&mut std::io::stdout(), &script)?;
+    print::to_stdout(|out| out.write_all(&script))?;
     Ok(ExitCode::SUCCESS)
 }
 

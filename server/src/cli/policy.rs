@@ -15,11 +15,15 @@ pub enum Command {
 
 pub fn run(command: Command) -> anyhow::Result<ExitCode> {
     let Command::Eval { .. } = command;
+    super::print::unless_unheard(answer_each_line()).map(|()| ExitCode::SUCCESS)
+}
+
+fn answer_each_line() -> io::Result<()> {
     for line in io::stdin().lock().lines() {
         let line = line?;
         if !line.trim().is_empty() {
             writeln!(io::stdout(), "{}", catchment_policy::cases::answer(&line))?;
         }
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! What the commands that report on files share.
+//! Output that is safe for a terminal and a pipe, and remarks on places in files.
 
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
@@ -13,6 +13,16 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b
 pub fn to_stdout(print: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     unless_unheard(print(&mut out).and_then(|()| out.flush()))
+}
+
+/// In place of `println!`, which panics on a closed pipe and prints whatever a name holds.
+pub fn say(text: &str) -> anyhow::Result<()> {
+    to_stdout(|out| lines(text, out))
+}
+
+pub fn lines(text: &str, out: &mut dyn Write) -> io::Result<()> {
+    text.lines()
+        .try_for_each(|line| writeln!(out, "{}", printable(line)))
 }
 
 /// A reader that has seen enough, as `head` has, is no error.

@@ -6,7 +6,7 @@ use catchment_model::{Certainty, ColumnLineage, Diagnostic, Step, ValueKind};
 use unicode_width::UnicodeWidthStr;
 
 use super::Analysis;
-use crate::cli::print::{Remark, printable, shortened};
+use crate::cli::print::{Remark, lines, printable, shortened};
 use crate::spreadsheet::word;
 
 pub(super) fn print(
@@ -31,10 +31,7 @@ pub(super) fn print(
     for diagnostic in analysis.diagnostics() {
         print_diagnostic(diagnostic, out)?;
     }
-    let coverage = analysis.coverage.to_string();
-    coverage
-        .lines()
-        .try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+    lines(&analysis.coverage.to_string(), out)?;
     if !shows_columns {
         writeln!(out, "Add --columns to see where each column comes from.")?;
     }

@@ -85,10 +85,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if !matches!(args.format, Format::Text | Format::Json)
         && analysis.coverage.complete < analysis.coverage.jobs()
     {
-        eprint!(
-            "warning: some lineage is missing; run without --format to see where\n{}",
-            analysis.coverage
-        );
+        eprintln!("warning: some lineage is missing; run without --format to see where");
+        super::print::lines(&analysis.coverage.to_string(), &mut io::stderr())?;
     }
     let printed = super::print::to_stdout(|mut out| print(&analysis, args, &mut out));
     // The process is about to end, and freeing each edge would take a tenth of its time.

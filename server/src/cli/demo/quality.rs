@@ -29,13 +29,8 @@ pub fn load(client: &Client, folder: &Path) -> anyhow::Result<()> {
     let url = url::Url::from_file_path(&file)
         .ok()
         .context("the data folder has no URL")?;
-    let connection = json!({"url": format!("sqlite://{}", url.path())}).to_string();
-    client.send_bytes::<Written>(
-        "PUT",
-        "/api/v1/quality/connections/demo",
-        &[],
-        connection.as_bytes(),
-    )?;
+    let connection = json!({"url": format!("sqlite://{}", url.path())});
+    client.put::<Written>("/api/v1/quality/connections/demo", &connection)?;
     client.send_bytes::<RuleImport>(
         "POST",
         "/api/v1/quality/rules",

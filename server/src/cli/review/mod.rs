@@ -86,6 +86,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let link = || rayon::join(|| Warehouse::new(base.jobs), || Warehouse::new(head.jobs));
     let (before, after) = catchment_jobs::on_analysis_threads(link);
     let mut found = review(&before, &after, &sensitive);
+    // The process is about to end, and need not spend time on freeing each edge.
     std::mem::forget((before, after));
     if let Some(client) = &client
         && let Err(error) = tagged.and_then(|_| server::complete(&mut found, client, project))

@@ -9,7 +9,7 @@ use serde_json::Value;
 use ureq::http::StatusCode;
 
 use crate::api::{Dependent, Impact};
-use crate::cli::client::{Client, Refusal};
+use crate::cli::client::{Client, is_refusal};
 
 /// With more changed assets than this, whole tables are asked about.
 const COLUMNS_ASKED: usize = 200;
@@ -26,13 +26,7 @@ fn pages<T: DeserializeOwned>(
             path,
             &[query, &[("offset", &start), ("limit", "1000")]].concat(),
         ) {
-            Err(error)
-                if error
-                    .downcast_ref()
-                    .is_some_and(|r: &Refusal| r.status == StatusCode::NOT_FOUND) =>
-            {
-                break;
-            }
+            Err(error) if is_refusal(&error, StatusCode::NOT_FOUND) => break,
             page => page?,
         };
         offset = page["next"].as_u64();
@@ -41,7 +35,7 @@ fn pages<T: DeserializeOwned>(
     Ok(pages)
 }
 
-/// The columns that hold a sensitive tag's values unmasked.
+/// The columns on which a sensitive tag was set. The review follows their copies itself.
 pub fn sensitive_columns(client: &Client) -> anyhow::Result<Vec<String>> {
     let items = |list: &Value| list.as_array().cloned().unwrap_or_default();
     let mut columns = Vec::new();
