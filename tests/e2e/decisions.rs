@@ -1,9 +1,8 @@
-use std::time::Duration;
-
 use catchment::api::DecisionChain;
 use serde_json::{Value, json};
 
 use crate::harness::{Server, each};
+use crate::operations::eventually;
 use crate::policies::*;
 
 fn verify(server: &Server, head: Option<&str>) -> DecisionChain {
@@ -61,12 +60,7 @@ fn decisions_and_sign_ins_are_found_and_paged() {
 fn a_decision_reaches_the_disk_by_itself() {
     let mut server = Server::start();
     server.check("analyst", "dw.t.a");
-    for _ in 0..200 {
-        if verify(&server, None).decisions == 2 {
-            break;
-        }
-        std::thread::sleep(Duration::from_millis(100));
-    }
+    eventually(|| verify(&server, None).decisions == 2);
     server.restart();
     assert_eq!(
         each(&server.get("/api/v1/decisions")["decisions"], "action"),
@@ -102,17 +96,10 @@ fn expiry_leaves_a_checkpoint_from_which_the_chain_holds() {
     log_one(&server);
     let head = verify(&server, None).head;
     server.restart_with(server.command().args(["--decision-retention", "1ms"]));
-    let mut tries = 0..400;
-    let left = loop {
-        tries.next().expect("nothing expired");
-        let left = server.get("/api/v1/decisions")["decisions"].clone();
-        if left[0]["action"] == "expire" {
-            break left;
-        }
-        std::thread::sleep(Duration::from_millis(50));
-    };
+    let left = || server.get("/api/v1/decisions")["decisions"].take();
+    eventually(|| left()[0]["action"] == "expire");
     assert_eq!(
-        each(&left, "reason"),
+        each(&left(), "reason"),
         ["the decisions up to number 2 have expired"]
     );
     server.restart();

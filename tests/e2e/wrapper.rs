@@ -9,6 +9,7 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 use crate::harness::{Api, Server, catchment, each};
+use crate::operations::eventually;
 use crate::runs::{ingest_project, runs_of_load};
 
 fn run(api: &Api, folder: &TempDir, words: &[&str]) -> Command {
@@ -92,9 +93,7 @@ fn a_signal_reaches_the_command() {
     BufReader::new(wrapper.stdout.take().unwrap())
         .lines()
         .next();
-    while server.get("/api/v1/runs")["runs"][0].is_null() {
-        std::thread::yield_now();
-    }
+    eventually(|| !server.get("/api/v1/runs")["runs"][0].is_null());
     let kill = format!("kill -TERM {}", wrapper.id());
     Command::new("sh").args(["-c", &kill]).status().unwrap();
     assert_eq!(wrapper.wait().unwrap().code(), Some(143));
