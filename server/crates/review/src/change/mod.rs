@@ -4,6 +4,7 @@ mod breaks;
 mod flows;
 mod lineage;
 mod schema;
+mod sensitive;
 mod shifts;
 mod statements;
 mod types;
@@ -14,7 +15,7 @@ use catchment_jobs::{Job, JobKind, on_analysis_threads};
 use catchment_model::{Cause, Dataset, DatasetKind, Name, Place, Resolution, Severity};
 use serde::Serialize;
 
-pub use self::flows::Sensitive;
+pub use self::sensitive::Sensitive;
 use crate::Warehouse;
 
 #[derive(Debug, Default, Serialize)]

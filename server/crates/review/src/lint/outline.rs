@@ -93,7 +93,9 @@ impl Outline {
     }
 
     fn note_datasets(&mut self, resolution: &Resolution) {
+        let mut read_so_far = HashSet::default();
         for step in &resolution.steps {
+            read_so_far.extend(step.reads.iter().map(|read| &read.dataset));
             let target = step.writes.first().map(|write| &write.dataset);
             self.reads.extend(step.reads.iter().map(|read| Scan {
                 dataset: read.dataset.clone(),
@@ -102,7 +104,7 @@ impl Outline {
                 target: target.cloned(),
             }));
             for write in &step.writes {
-                let is_read = self.reads.iter().any(|read| read.dataset == write.dataset);
+                let is_read = read_so_far.contains(&write.dataset);
                 self.writes.push(Output {
                     dataset: write.dataset.clone(),
                     partitions: write.partitions.clone(),
