@@ -18,10 +18,8 @@ impl<S: BuildHasher> Catalog for HashMap<Dataset, Arc<Definition>, S> {
     }
 
     fn tables_at(&self, path: &Dataset) -> Vec<Arc<Definition>> {
-        let is_there = |table: &&Arc<Definition>| {
-            table.location.as_deref().map(Dataset::path).as_ref() == Some(path)
-        };
-        let mut tables: Vec<_> = self.values().filter(is_there).cloned().collect();
+        let there = self.values().filter(|table| table.is_at(path));
+        let mut tables: Vec<_> = there.cloned().collect();
         tables.sort_by(|a, b| a.dataset.cmp(&b.dataset));
         tables
     }

@@ -98,6 +98,11 @@ impl Definition {
         }
     }
 
+    /// Whether it keeps its rows in this path.
+    pub fn is_at(&self, path: &Dataset) -> bool {
+        self.location.as_deref().map(Dataset::path).as_ref() == Some(path)
+    }
+
     pub fn position(&self, column: &str) -> Option<usize> {
         self.columns.iter().position(|c| c.name == column)
     }

@@ -66,14 +66,11 @@ impl<'c> Tables<'c> {
 
     pub fn tables_at(&mut self, path: &Dataset) -> Vec<Arc<Definition>> {
         self.asked.entry(path.clone()).or_default();
-        let is_there = |table: &Arc<Definition>| {
-            table.location.as_deref().map(Dataset::path).as_ref() == Some(path)
-        };
         let own = self
             .local
             .values()
             .filter_map(|local| local.definition.clone())
-            .filter(is_there);
+            .filter(|table| table.is_at(path));
         let mut tables: Vec<_> = own.chain(self.catalog.tables_at(path)).collect();
         tables.sort_by(|a, b| a.dataset.cmp(&b.dataset));
         tables.dedup_by(|a, b| a.dataset == b.dataset);

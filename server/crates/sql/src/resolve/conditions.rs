@@ -86,19 +86,9 @@ impl Resolver<'_, '_> {
         else {
             return;
         };
-        let definition = self.flow[rows]
-            .scan
-            .as_ref()
-            .and_then(|(table, _)| self.flow[*table].definition.as_ref());
-        let name = column.last();
-        let is_partition = definition.is_some_and(|table| {
-            table
-                .columns
-                .iter()
-                .rev()
-                .any(|other| other.is_partition && other.name == name)
-        });
-        if is_partition && let Some((_, known)) = &mut self.flow[rows].scan {
+        if self.flow.is_partition(rows, &column.last())
+            && let Some((_, known)) = &mut self.flow[rows].scan
+        {
             known.extend(filters());
         }
     }
@@ -116,10 +106,7 @@ pub(super) fn holder(column: &Path, scope: &Scope) -> Option<usize> {
     let (entry, _) = scope
         .qualified_by(qualifier)
         .filter(|(_, taken)| *taken == qualifier.len())?;
-    scope
-        .entries
-        .iter()
-        .position(|other| std::ptr::eq(other, entry))
+    scope.position(entry)
 }
 
 /// The column and values of `dt = 'a' OR dt = 'b'`.

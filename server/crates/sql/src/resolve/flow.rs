@@ -251,6 +251,16 @@ impl Flow {
         }
     }
 
+    /// Whether these rows are a scan of a table that is partitioned by this column.
+    pub fn is_partition(&self, rows: RowsId, name: &Name) -> bool {
+        let scan = self[rows].scan.as_ref();
+        let table = scan.and_then(|(table, _)| self[*table].definition.as_ref());
+        let mut columns = table
+            .into_iter()
+            .flat_map(|table| table.columns.iter().rev());
+        columns.any(|column| column.is_partition && column.name == *name)
+    }
+
     pub fn add_table(&mut self, table: Table) -> TableId {
         self.tables.push(table);
         TableId(self.tables.len() as u32 - 1)

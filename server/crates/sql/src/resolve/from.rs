@@ -211,15 +211,7 @@ impl Resolver<'_, '_> {
             if self.dialect == Dialect::Impala {
                 let parts =
                     ["item", "pos", "key", "value"].map(|part| Output::Named(part.into(), element));
-                entry.relation = Relation::new(
-                    entry
-                        .relation
-                        .outputs
-                        .iter()
-                        .cloned()
-                        .chain(parts)
-                        .collect(),
-                );
+                entry.relation = entry.relation.with(parts);
             }
             return entry;
         }

@@ -103,15 +103,7 @@ impl Resolver<'_, '_> {
         if let Some(ordinal) = ordinal {
             let position = self.derived(Effect::TRANSFORMATION, &call.arguments, scope);
             let position = Output::Named(ordinal.clone(), self.written_at(position, *span, false));
-            entry.relation = Relation::new(
-                entry
-                    .relation
-                    .outputs
-                    .iter()
-                    .cloned()
-                    .chain([position])
-                    .collect(),
-            );
+            entry.relation = entry.relation.with([position]);
         }
         entry
     }

@@ -147,17 +147,6 @@ impl Resolver<'_, '_> {
             return;
         };
         let entry = &scope.entries[at];
-        let table = self.flow[entry.rows].scan.as_ref();
-        let table = table.and_then(|(table, _)| self.flow[*table].definition.as_ref());
-        let is_partition = |name: Name| {
-            table.is_some_and(|table| {
-                table
-                    .columns
-                    .iter()
-                    .rev()
-                    .any(|c| c.is_partition && c.name == name)
-            })
-        };
         let expects_null = |item: &ItemKind| matches!(item, ItemKind::Value(value, _) if fills_in(value, at, scope));
         // Most such joins are meant as inner ones. These signs say that this one is not.
         let sign = if entry.loose_join.is_some() {
@@ -167,7 +156,9 @@ impl Resolver<'_, '_> {
         } else if select.items.iter().any(|item| expects_null(&item.kind)) {
             Some("the select list has a default for them")
         } else {
-            let picks_partition = uses.iter().all(|(column, _)| is_partition(column.last()));
+            let picks_partition = uses
+                .iter()
+                .all(|(column, _)| self.flow.is_partition(entry.rows, &column.last()));
             picks_partition.then_some("it is only there to pick a partition")
         };
         let name = column.parts.join(".");

@@ -274,10 +274,7 @@ fn tables_of<'m>(joins: &'m [Join], tables: &mut Vec<Option<&'m Path>>) {
 fn entry_with(column: &Path, scope: &Scope) -> Option<usize> {
     let (name, qualifier) = column.parts.split_last()?;
     match scope.qualified_by(qualifier) {
-        Some((entry, _)) => scope
-            .entries
-            .iter()
-            .position(|other| std::ptr::eq(other, entry)),
+        Some((entry, _)) => scope.position(entry),
         None => scope
             .entries
             .iter()

@@ -82,6 +82,10 @@ impl Relation {
         })
     }
 
+    pub fn with(&self, more: impl IntoIterator<Item = Output>) -> Rc<Self> {
+        Self::new(self.outputs.iter().cloned().chain(more).collect())
+    }
+
     pub fn is_open(&self) -> bool {
         self.is_open
     }

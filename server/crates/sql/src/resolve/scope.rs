@@ -110,6 +110,12 @@ impl<'s> Scope<'s> {
         })
     }
 
+    pub fn position(&self, entry: &Entry) -> Option<usize> {
+        self.entries
+            .iter()
+            .position(|other| std::ptr::eq(other, entry))
+    }
+
     pub fn merged_key(&self, name: &Name) -> Option<NodeId> {
         self.merged
             .iter()

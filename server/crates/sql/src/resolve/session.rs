@@ -3,6 +3,7 @@ use foldhash::HashMap;
 
 use super::flow::{Flow, NodeId, RowsId};
 use super::relation::Rowset;
+use crate::Dialect;
 
 /// What one statement of a script leaves for the next.
 pub struct Session {
@@ -67,14 +68,15 @@ impl Session {
     }
 
     /// The key under which a name is a temporary table, if it is one.
-    fn existing_key(&self, parts: &[Name], bare_means_current: bool) -> Option<(Name, Name)> {
+    fn existing_key(&self, parts: &[Name], dialect: Dialect) -> Option<(Name, Name)> {
         if self.temporary.is_empty() {
             return None;
         }
         let (schema, name) = Self::key(parts);
         let other = match schema.as_str() {
             "" => self.schema.clone(),
-            current if bare_means_current && current == self.schema => Name::default(),
+            // In Hive a temporary table is in a schema; in Spark `db.t` passes a temporary view `t` by.
+            current if dialect != Dialect::Spark && current == self.schema => Name::default(),
             _ => schema.clone(),
         };
         [(schema, name.clone()), (other, name)]
@@ -82,18 +84,13 @@ impl Session {
             .find(|key| self.temporary.contains_key(key))
     }
 
-    /// In Hive a temporary table is in a schema; in Spark `db.t` passes a temporary view `t` by.
-    pub(super) fn temporary(&mut self, parts: &[Name], is_in_schema: bool) -> Option<&mut Rowset> {
-        let key = self.existing_key(parts, is_in_schema)?;
+    pub(super) fn temporary(&mut self, parts: &[Name], dialect: Dialect) -> Option<&mut Rowset> {
+        let key = self.existing_key(parts, dialect)?;
         self.temporary.get_mut(&key)
     }
 
-    pub(super) fn remove_temporary(
-        &mut self,
-        parts: &[Name],
-        is_in_schema: bool,
-    ) -> Option<Rowset> {
-        let key = self.existing_key(parts, is_in_schema)?;
+    pub(super) fn remove_temporary(&mut self, parts: &[Name], dialect: Dialect) -> Option<Rowset> {
+        let key = self.existing_key(parts, dialect)?;
         self.temporary.remove(&key)
     }
 

@@ -131,10 +131,7 @@ impl Resolver<'_, '_> {
     }
 
     fn rename(&mut self, from: &Path, to: &Path) {
-        if let Some(temporary) = self
-            .session
-            .remove_temporary(&from.parts, self.dialect != Dialect::Spark)
-        {
+        if let Some(temporary) = self.session.remove_temporary(&from.parts, self.dialect) {
             return self.session.set_temporary(&to.parts, temporary);
         }
         let (Some(old), Some(mut new)) = (self.dataset(from), self.dataset(to)) else {
@@ -161,7 +158,7 @@ impl Resolver<'_, '_> {
         let is_known = table.parts.iter().all(|part| !part.contains("${"));
         if self
             .session
-            .remove_temporary(&table.parts, self.dialect != Dialect::Spark)
+            .remove_temporary(&table.parts, self.dialect)
             .is_none()
             && is_known
             && let Some(dataset) = self.dataset(table)

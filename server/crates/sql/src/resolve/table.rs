@@ -7,7 +7,6 @@ use catchment_model::{Cause, Dataset, DatasetKind, Name, Severity};
 use super::Resolver;
 use super::flow::{Node, NodeId, Rows, Table, TableId};
 use super::relation::{Holder, Output, Relation, Rowset};
-use crate::Dialect;
 use crate::problem::{Problem, Span};
 use crate::syntax::ast::Path;
 use crate::text::next_variable;
@@ -57,8 +56,7 @@ impl Resolver<'_, '_> {
     }
 
     pub(super) fn temporary(&mut self, name: &Path) -> Option<&mut Rowset> {
-        self.session
-            .temporary(&name.parts, self.dialect != Dialect::Spark)
+        self.session.temporary(&name.parts, self.dialect)
     }
 
     /// The rows that a name in `FROM` stands for, and its schema if it is a stored table.

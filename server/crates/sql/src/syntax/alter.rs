@@ -4,8 +4,8 @@ use catchment_model::{Column, Name, StepKind, TableChange};
 use sqlparser::tokenizer::Token;
 
 use super::ast::{
-    ActionKind, Alias, AlterAction, Body, Create, Factor, Insert, Join, Modify, Path, Query,
-    Source, Statement, Target,
+    ActionKind, AlterAction, Body, Create, Insert, Join, Modify, Path, Query, Source, Statement,
+    Target,
 };
 use super::cursor::{Cursor, Parse};
 use super::modify::always;
@@ -192,10 +192,7 @@ impl Cursor<'_, '_> {
             "update" => (StepKind::Update, ActionKind::Assign(self.assignments()?)),
             _ => (StepKind::Delete, ActionKind::Delete),
         };
-        let from = vec![Join::cross(Factor {
-            source: Source::Table(table.clone()),
-            alias: Alias::default(),
-        })];
+        let from = vec![Join::of(Source::Table(table.clone()))];
         let modify = self.modified_rows(Modify {
             targets: vec![table],
             from,

@@ -60,15 +60,10 @@ impl Query {
 
     /// `SELECT * FROM source`.
     pub fn all_of(source: Source, span: Span) -> Self {
-        let from = vec![Join::cross(Factor {
-            source,
-            alias: Alias::default(),
-        })];
-        Self::of(Body::Select(Box::new(Select {
-            items: vec![Item::star(span)],
-            from,
-            ..Select::default()
-        })))
+        Self::of(Body::Select(Box::new(Select::all_of(
+            vec![Join::of(source)],
+            span,
+        ))))
     }
 }
 
@@ -117,6 +112,16 @@ pub struct Select {
     pub late_conditions: Vec<Expr>,
     pub windows: Vec<(Name, Window)>,
     pub order_by: Vec<Expr>,
+}
+
+impl Select {
+    pub fn all_of(from: Vec<Join>, star: Span) -> Self {
+        Self {
+            items: vec![Item::star(star)],
+            from,
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -181,6 +186,14 @@ pub struct Join {
 }
 
 impl Join {
+    /// A cross join with no alias.
+    pub fn of(source: Source) -> Self {
+        Self::cross(Factor {
+            source,
+            alias: Alias::default(),
+        })
+    }
+
     pub fn cross(factor: Factor) -> Self {
         Self {
             kind: JoinKind::Inner,
@@ -246,6 +259,17 @@ pub struct Generator {
     /// Output columns that the call itself declares.
     pub declared: Vec<Name>,
     pub span: Span,
+}
+
+impl Generator {
+    pub fn new(call: Call, span: Span) -> Self {
+        Self {
+            call,
+            ordinal: None,
+            declared: Vec::new(),
+            span,
+        }
+    }
 }
 
 /// An operator that takes a whole relation.
@@ -365,6 +389,17 @@ pub struct Insert {
     pub query: Query,
     pub upsert: Option<Upsert>,
     pub returning: Returning,
+}
+
+impl Insert {
+    pub fn new(target: Target, query: Query) -> Self {
+        Self {
+            target,
+            query,
+            upsert: None,
+            returning: Returning::default(),
+        }
+    }
 }
 
 #[derive(Debug, Default)]

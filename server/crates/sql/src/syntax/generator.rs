@@ -155,14 +155,3 @@ impl Cursor<'_, '_> {
         Ok(columns.concat())
     }
 }
-
-impl Generator {
-    pub fn new(call: Call, span: Span) -> Self {
-        Self {
-            call,
-            ordinal: None,
-            declared: Vec::new(),
-            span,
-        }
-    }
-}

@@ -7,7 +7,7 @@ use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
 use super::ast::{
-    Alias, Body, Expr, Factor, Insert, Item, Join, Query, Returning, Select, Source, Target, Upsert,
+    Body, Expr, Insert, Item, Join, Query, Returning, Select, Source, Target, Upsert,
 };
 use super::cursor::{Cursor, Parse};
 use super::hooks::spelled;
@@ -260,10 +260,7 @@ impl Cursor<'_, '_> {
             branches.push((target, items, condition));
         }
         let source = Source::Query(Box::new(self.query()?));
-        let from: Rc<[Join]> = Rc::new([Join::cross(Factor {
-            source,
-            alias: Alias::default(),
-        })]);
+        let from: Rc<[Join]> = Rc::new([Join::of(source)]);
         let insert = |(target, items, condition): (Target, Vec<Item>, Option<Expr>)| {
             let select = Select {
                 items,
@@ -274,16 +271,5 @@ impl Cursor<'_, '_> {
             Insert::new(target, Query::of(Body::Select(Box::new(select))))
         };
         Ok(branches.into_iter().map(insert).collect())
-    }
-}
-
-impl Insert {
-    pub fn new(target: Target, query: Query) -> Self {
-        Self {
-            target,
-            query,
-            upsert: None,
-            returning: Returning::default(),
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use sqlparser::tokenizer::Token;
 
-use super::ast::{Alias, Body, Expr, Factor, Item, ItemKind, Join, Query, Select, Source, Star};
+use super::ast::{Body, Expr, Factor, Item, ItemKind, Join, Query, Select, Source, Star};
 use super::cursor::{Cursor, Parse};
 use crate::limits;
 use crate::problem::Span;
@@ -65,11 +65,7 @@ impl Cursor<'_, '_> {
                 source,
                 alias: self.table_alias()?,
             })];
-            select = Select {
-                from,
-                items: vec![Item::star(span)],
-                ..Select::default()
-            };
+            select = Select::all_of(from, span);
         } else if !self.eat("distinct") {
             let start = self.index();
             self.table_modifiers()?;
@@ -118,16 +114,6 @@ fn all_of(query: Query, span: Span) -> Select {
     };
     match query.body {
         Body::Select(select) if is_plain(&select) => *select,
-        _ => {
-            let from = vec![Join::cross(Factor {
-                source: Source::Query(Box::new(query)),
-                alias: Alias::default(),
-            })];
-            Select {
-                items: vec![Item::star(span)],
-                from,
-                ..Select::default()
-            }
-        }
+        _ => Select::all_of(vec![Join::of(Source::Query(Box::new(query)))], span),
     }
 }

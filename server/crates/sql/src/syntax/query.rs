@@ -232,11 +232,7 @@ impl Cursor<'_, '_> {
                     source: Source::Query(Box::new(Query::of(values))),
                     alias,
                 })];
-                Ok(Body::Select(Box::new(Select {
-                    items: vec![Item::star(self.span())],
-                    from,
-                    ..Select::default()
-                })))
+                Ok(Body::Select(Box::new(Select::all_of(from, self.span()))))
             }
             "with" => Ok(Body::Nested(Box::new(self.query()?))),
             "table" => {

@@ -3,9 +3,7 @@
 use catchment_model::Name;
 use sqlparser::tokenizer::Token;
 
-use super::ast::{
-    Alias, Body, Expr, Factor, Item, ItemKind, Join, Path, Query, Reshape, Select, Source, Star,
-};
+use super::ast::{Body, Expr, Item, ItemKind, Join, Path, Query, Reshape, Select, Source, Star};
 use super::cursor::{Cursor, Parse};
 use super::tokens::text_of;
 use crate::Dialect;
@@ -124,10 +122,7 @@ impl Cursor<'_, '_> {
                 _ if *self.peek(1) == Token::RArrow => self.advance(2),
                 "table" if *self.peek(1) != Token::LParen => {
                     self.advance(1);
-                    input.push(Join::cross(Factor {
-                        source: Source::Table(self.table_name()?),
-                        alias: Alias::default(),
-                    }));
+                    input.push(Join::of(Source::Table(self.table_name()?)));
                 }
                 "model" => {
                     self.advance(1);

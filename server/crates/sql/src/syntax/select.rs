@@ -6,9 +6,7 @@ use catchment_model::Name;
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
-use super::ast::{
-    Alias, Body, Expr, Factor, Item, ItemKind, Join, Path, Select, Source, Star, Target, Window,
-};
+use super::ast::{Body, Expr, Item, ItemKind, Join, Path, Select, Source, Star, Target, Window};
 use super::cursor::{Cursor, Parse};
 use super::lower::Lowering;
 use super::tokens::word_of;
@@ -51,11 +49,7 @@ impl Cursor<'_, '_> {
             && (self.is_at(&super::pipes::PIPE)
                 || matches!(self.peek(0), Token::EOF | Token::RParen))
         {
-            return Ok(Body::Select(Box::new(Select {
-                items: vec![Item::star(self.span())],
-                from,
-                ..Select::default()
-            })));
+            return Ok(Body::Select(Box::new(Select::all_of(from, self.span()))));
         }
         if self.word(0) != "insert" {
             return Ok(Body::Select(Box::new(self.select_from(from)?)));
@@ -415,10 +409,7 @@ impl Cursor<'_, '_> {
 
 /// A `FROM` that several selects have in common.
 pub fn shared(from: &Rc<[Join]>) -> Vec<Join> {
-    vec![Join::cross(Factor {
-        source: Source::Joins(from.clone()),
-        alias: Alias::default(),
-    })]
+    vec![Join::of(Source::Joins(from.clone()))]
 }
 
 /// Backticks also quote names such as `金额(元)`, so brackets alone make no pattern.
