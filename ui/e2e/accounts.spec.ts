@@ -42,6 +42,23 @@ test("issues a token, revokes it and finds both in the audit log", async ({ page
   ]);
 });
 
+test("revokes the token that was chosen, though the list changes meanwhile", async ({
+  page,
+  server,
+}) => {
+  await server.send("POST", "tokens", { name: "zz-old", role: "hook" });
+  await page.goto("/settings/tokens");
+  await page.getByRole("button", { name: "Revoke zz-old" }).click();
+  await server.send("POST", "tokens", { name: "zz-new", role: "hook" });
+  // Coming back to the tab later reads the list again.
+  await page.clock.setSystemTime(Date.now() + 60_000);
+  await page.evaluate(() => dispatchEvent(new Event("visibilitychange")));
+  const names = page.locator("td:first-child", { hasText: "zz-" });
+  await expect(names).toHaveText(["zz-new", "zz-old"]);
+  await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
+  await expect(names).toHaveText(["zz-new"]);
+});
+
 test("takes no session from a link that this tab did not ask for", async ({ page }) => {
   await page.goto("/#token=somebody-else's");
   await expect(page.getByRole("button", { name: "admin", exact: true })).toBeVisible();

@@ -58,6 +58,34 @@ test("edits a table in place, and never overwrites another's edit unnoticed", as
   await expect(page.getByRole("row", { name: /^units/ })).toContainText("theirs");
 });
 
+test("an edit stays with its column while the list is filtered", async ({ page, server }) => {
+  await server.submit("shift.sql", "create table hr.shift (starts int, ends int);");
+  await page.goto("/assets/hr.shift");
+  await page.getByRole("button", { name: "Edit ends" }).click();
+  const description = page.getByRole("textbox", { name: "Description" });
+  await description.fill("the last hour");
+  await page.getByRole("searchbox", { name: "Filter columns" }).fill("ends");
+  await expect(page.getByRole("row", { name: /^starts/ })).toBeHidden();
+  await expect(description).toHaveValue("the last hour");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(description).toBeHidden();
+  await expect(page.getByRole("row", { name: /^ends/ })).toContainText("the last hour");
+});
+
+test("an edit leaves alone the items that hold commas", async ({ page, server }) => {
+  const lists = { owners: ["Doe, Jane"], labels: ["人事、薪酬"] };
+  await server.submit("grade.sql", "create table hr.grade (id int);");
+  await server.send("PATCH", "assets/hr.grade", lists);
+  await page.goto("/assets/hr.grade");
+  await page.getByRole("button", { name: "Edit hr.grade" }).click();
+  await page.getByLabel("Domain").fill("people");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("button", { name: "Save" })).toBeHidden();
+  expect(await server.send("GET", "assets/hr.grade")).toMatchObject({
+    profile: { ...lists, domain: "people" },
+  });
+});
+
 test("adds a term to the glossary and binds a column to it", async ({ page, server }) => {
   await server.submit("staff.sql", "create table hr.staff (fte int);");
   await page.goto("/glossary");

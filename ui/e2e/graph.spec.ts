@@ -66,7 +66,7 @@ test("folds a wide fan-out into a group that can be searched", async ({ page, se
   );
   await server.submit("fan.sql", `create table fan.hub (id int);\n${readers.join("\n")}`);
   await page.goto("/assets/fan.hub/lineage");
-  await page.getByRole("button", { name: "24 more downstream" }).click();
+  await page.getByRole("button", { name: "24 more downstream" }).press("Enter");
   await page.getByRole("searchbox").fill("_37");
   await page.getByRole("button", { name: "Add to the graph fan.reader_37" }).click();
   await expect(box(page, "fan.reader_37")).toBeVisible();

@@ -125,6 +125,15 @@ test("the editor keeps all that it was not asked to change", async ({ page, serv
   await server.send("DELETE", path);
 });
 
+test("charts the verdicts of a rule that has no figures", async ({ page, server }) => {
+  const results = [{ rule: "bare", table: "shop.ods_user_info", status: "passed" }];
+  await server.send("POST", "quality/results", { results });
+  await page.goto("/quality/rules/bare");
+  await expect(page.getByRole("figure")).toContainText("Verdicts, with no figures");
+  await expect(page.getByRole("figure").getByRole("button")).toContainText("Passed");
+  await server.send("DELETE", "quality/rules/bare");
+});
+
 test("adds and deletes a webhook, and edits a connection", async ({ page }) => {
   const dialog = page.getByRole("dialog");
   await page.goto("/quality/alerts");

@@ -1,1 +1,1 @@
-import{$ as e,at as t,it as n,mt as r}from"./vendor.js";import{nt as i}from"./index.js";function a(){return function(e,i){return n({...e,enabled:!0,suspense:!0,throwOnError:t,placeholderData:void 0},r,i)}(i(e({from:`/assets/$name`}).name)).data}export{a as t};
+import{$ as e,at as t,it as n,mt as r}from"./vendor.js";import{rt as i}from"./index.js";function a(){return function(e,i){return n({...e,enabled:!0,suspense:!0,throwOnError:t,placeholderData:void 0},r,i)}(i(e({from:`/assets/$name`}).name)).data}export{a as t};

@@ -33,6 +33,9 @@ api.use({
   },
 });
 
+/** The options of a call whose path has only a `{name}`. */
+export const named = (name: string) => ({ params: { path: { name } } });
+
 /** The body of a reply, or else an ApiError. */
 export async function body<T>(
   call: Promise<{ data?: T; error?: unknown; response: Response }>,

@@ -10,27 +10,26 @@ import { Form } from "./Form";
 interface Props {
   /** What is edited, for those who can't see where the button is. */
   subject: string;
-  /** That of the data shown. `save` gets the one at which editing began. */
-  revision: number;
-  save: (value: (name: string) => string, revision: number) => Promise<unknown>;
+  /** The one given when editing began is called, so it knows what the editor saw. */
+  save: (value: (name: string) => string) => Promise<unknown>;
   /** The form's inputs. */
   inputs: ReactNode;
   children: ReactNode;
 }
 
 /** A value that a steward edits where it stands. */
-export function Editable({ subject, revision, save, inputs, children }: Props) {
+export function Editable({ subject, save, inputs, children }: Props) {
   const { t } = useTranslation();
   const can = useCan();
-  const [seen, setSeen] = useState<number>();
-  const close = (): void => setSeen(undefined);
-  if (seen !== undefined)
+  const [begun, setBegun] = useState<Pick<Props, "save">>();
+  const close = (): void => setBegun(undefined);
+  if (begun)
     return (
       <Form
         compact
         label={t("save")}
         onCancel={close}
-        submit={(value) => save(value, seen).then(close)}
+        submit={(value) => begun.save(value).then(close)}
       >
         {inputs}
       </Form>
@@ -43,7 +42,7 @@ export function Editable({ subject, revision, save, inputs, children }: Props) {
           type="button"
           className="quiet"
           aria-label={`${t("edit")} ${subject}`}
-          onClick={() => setSeen(revision)}
+          onClick={() => setBegun({ save })}
         >
           <Pencil size={13} />
         </button>

@@ -18,3 +18,7 @@ export function Facts({ facts }: { facts: [string, ReactNode][] }) {
     )
   );
 }
+
+/** A property or an attribute, which may be any JSON. */
+export const valueText = (value: unknown): string =>
+  typeof value === "string" ? value : JSON.stringify(value);

@@ -57,6 +57,10 @@ export function items(typed: string, separator = /[,，、\n]/): string[] {
     .filter(Boolean);
 }
 
+/** The items of an input that began as `before`. Left alone, it keeps those that hold commas whole. */
+export const editedItems = (typed: string, before: string[] = []): string[] =>
+  typed === before.join(", ") ? before : items(typed);
+
 /** For inputs with several values, which may hold commas. `lines` reads them back. */
 export const AS_LINES = { hiddenInputValuesDivider: "\n" };
 export const lines = (value: string): string[] => items(value, /\r?\n/);

@@ -93,7 +93,14 @@ export interface Field<Row> {
   width?: number | string;
 }
 
-export function DataTable<Row>({ rows, fields }: { rows: Row[]; fields: Field<Row>[] }) {
+interface TableProps<Row> {
+  rows: Row[];
+  fields: Field<Row>[];
+  /** Needed where cells hold forms, which would else stay in place as the rows move. */
+  keyOf?: (row: Row) => string;
+}
+
+export function DataTable<Row>({ rows, fields, keyOf }: TableProps<Row>) {
   return (
     <Table highlightOnHover highlightOnHoverColor="var(--page)">
       <Table.Thead>
@@ -107,7 +114,7 @@ export function DataTable<Row>({ rows, fields }: { rows: Row[]; fields: Field<Ro
       </Table.Thead>
       <Table.Tbody>
         {rows.map((row, index) => (
-          <Table.Tr key={index}>
+          <Table.Tr key={keyOf?.(row) ?? index}>
             {fields.map(({ title, cell }) => (
               <Table.Td key={title}>{cell(row)}</Table.Td>
             ))}

@@ -17,7 +17,7 @@ import { nonce } from "@/app/nonce";
 
 import classes from "./components.module.css";
 
-/** Double quotes hold names here, so that SQL inside a shell's quotes is coloured as SQL. */
+/** Double quotes hold neither a name nor a string here, so that SQL inside a shell's quotes is coloured as SQL. */
 const dialect = SQLDialect.define({
   ...StandardSQL.spec,
   identifierQuotes: "`",

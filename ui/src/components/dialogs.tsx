@@ -39,23 +39,28 @@ interface DestroyProps {
 }
 
 /** A button for what can't be undone. It asks first. */
-export function DestroyButton({ label, subject, warning, destroy }: DestroyProps) {
-  const [isAsking, setAsking] = useState(false);
-  const close = (): void => setAsking(false);
-  const title = `${label} ${subject}`;
+export function DestroyButton(props: DestroyProps) {
+  // A list may be read again meanwhile, and put another thing in this row.
+  const [asked, setAsked] = useState<DestroyProps>();
+  const close = (): void => setAsked(undefined);
   return (
     <>
       <RowButton
         color="red"
         c="var(--bad)"
-        label={label}
-        subject={subject}
-        onClick={() => setAsking(true)}
+        label={props.label}
+        subject={props.subject}
+        onClick={() => setAsked(props)}
       />
-      {isAsking && (
-        <Dialog title={title} onClose={close}>
-          <Form label={label} color="red" onCancel={close} submit={() => destroy().then(close)}>
-            <Text>{warning}</Text>
+      {asked && (
+        <Dialog title={`${asked.label} ${asked.subject}`} onClose={close}>
+          <Form
+            label={asked.label}
+            color="red"
+            onCancel={close}
+            submit={() => asked.destroy().then(close)}
+          >
+            <Text>{asked.warning}</Text>
           </Form>
         </Dialog>
       )}

@@ -22,7 +22,7 @@ interface Props<Page extends { next?: unknown }, Row> {
   query: ReturnType<typeof usePages<Page>>;
   rows: (page: Page) => Row[];
   fields: Field<Row>[];
-  /** Shown when there are no rows. */
+  /** Shown when there are no rows. The server may send an empty page before others. */
   empty: ReactNode;
 }
 
@@ -36,7 +36,9 @@ export function PagedTable<Page extends { next?: unknown }, Row>({
   return (
     <>
       <Loaded query={query}>
-        {() => (all.length ? <DataTable rows={all} fields={fields} /> : empty)}
+        {() =>
+          all.length ? <DataTable rows={all} fields={fields} /> : !query.hasNextPage && empty
+        }
       </Loaded>
       <LoadMore query={query} />
     </>

@@ -5,11 +5,11 @@ import { Database } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { api, body, queryClient, type Schemas } from "@/api/client";
+import { api, body, named, queryClient, type Schemas } from "@/api/client";
 import { summaryQuery } from "@/api/queries";
 import { AddButton, RowButton } from "@/components/buttons";
 import { DestroyButton, Dialog } from "@/components/dialogs";
-import { Form, items, lines, NameInput } from "@/components/Form";
+import { editedItems, Form, lines, NameInput } from "@/components/Form";
 import { Tag, Time } from "@/components/labels";
 import { DataTable, Section } from "@/components/Page";
 import { Sentence } from "@/components/Sentence";
@@ -18,7 +18,6 @@ import { Empty, Loaded, Refusal } from "@/components/states";
 import { SettingsFrame } from "./SettingsFrame";
 
 type Source = Schemas["Source"];
-const pathOf = (name: string) => ({ params: { path: { name } } });
 
 export function SourcesPage() {
   const { t } = useTranslation(["accounts", "common"]);
@@ -29,7 +28,7 @@ export function SourcesPage() {
   const inUse = useQuery(summaryQuery).data?.sources ?? [];
   const [editing, setEditing] = useState<Source | "new">();
   const sync = useMutation({
-    mutationFn: (name: string) => body(api.POST("/api/v1/sources/{name}/sync", pathOf(name))),
+    mutationFn: (name: string) => body(api.POST("/api/v1/sources/{name}/sync", named(name))),
     onError: () => queryClient.invalidateQueries({ queryKey: ["sources"] }),
   });
   const configured = query.data?.sources ?? [];
@@ -70,7 +69,7 @@ export function SourcesPage() {
           label={t("common:delete")}
           subject={source.name}
           warning={t("source.deleteWarning")}
-          destroy={() => body(api.DELETE("/api/v1/sources/{name}", pathOf(source.name)))}
+          destroy={() => body(api.DELETE("/api/v1/sources/{name}", named(source.name)))}
         />
       )}
     </Group>
@@ -175,11 +174,11 @@ function SourceDialog({ source, taken, onClose }: DialogProps) {
     const settings = {
       url: value("url").trim() || undefined,
       secret: value("secret").trim() || undefined,
-      schemas: items(value("schemas")),
+      schemas: editedItems(value("schemas"), source?.schemas),
       aliases: lines(value("aliases")),
       sync_every_minutes: Number(value("minutes")) || undefined,
     };
-    await body(api.PUT("/api/v1/sources/{name}", { ...pathOf(name), body: settings }));
+    await body(api.PUT("/api/v1/sources/{name}", { ...named(name), body: settings }));
     onClose();
   }
 

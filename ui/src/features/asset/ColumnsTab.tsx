@@ -83,6 +83,7 @@ function Columns({ asset }: { asset: Schemas["Asset"] }) {
     <Section title={t("columns")} actions={filter} flush>
       <DataTable
         rows={shown}
+        keyOf={(column) => column.name}
         fields={[
           { title: t("common:field.name"), cell: name, width: "25%" },
           {
@@ -124,9 +125,8 @@ function Meaning({
   return (
     <Editable
       subject={column.name}
-      revision={asset.revision}
-      save={(value, revision) =>
-        editProfile(`${asset.name}.${column.name}`, revision, column.profile, {
+      save={(value) =>
+        editProfile(`${asset.name}.${column.name}`, asset.revision, column.profile, {
           description: value("description").trim(),
           terms: lines(value("terms")),
         })

@@ -82,7 +82,7 @@ export function DecisionsPage() {
             { title: t("result"), cell: result },
             { title: t("reason"), cell: ({ reason }) => <Sentence text={reason} />, width: "28%" },
           ]}
-          empty={!query.hasNextPage && <Empty title={t("nothing")} hint={t("nothingHint")} />}
+          empty={<Empty title={t("nothing")} hint={t("nothingHint")} />}
         />
       </Section>
     </AuditFrame>

@@ -7,7 +7,7 @@ import { useTranslation } from "react-i18next";
 import { api, body, type Schemas } from "@/api/client";
 import { tagsQuery } from "@/api/queries";
 import { DestroyButton, Dialog } from "@/components/dialogs";
-import { AS_LINES, Form, items, lines, NameInput } from "@/components/Form";
+import { AS_LINES, editedItems, Form, lines, NameInput } from "@/components/Form";
 
 type Category = Schemas["GlossaryCategory"];
 
@@ -35,7 +35,7 @@ export function TermDialog({ categories, within, onClose, ...props }: TermProps)
         body: {
           name,
           definition: value("definition").trim(),
-          synonyms: items(value("synonyms")),
+          synonyms: editedItems(value("synonyms"), term?.synonyms),
           categories: lines(value("categories")),
           tags: Object.fromEntries(
             lines(value("tags")).map((tag) => [tag, term?.tags?.[tag] ?? {}]),

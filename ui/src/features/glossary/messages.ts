@@ -41,5 +41,5 @@ export const zh: Translation<typeof en> = {
   unbound: "暂无。可在表的“字段”页关联。",
   deleteWarning: "只有未被使用时才能删除。",
   nothing: "没有找到术语",
-  nothingHint: "请换个关键词或分类。数据管理员可以新建术语。",
+  nothingHint: "请换个关键词或分类。数据管家可以新建术语。",
 };

@@ -29,41 +29,52 @@ export interface Group {
 const isTemporary = ({ asset }: DatasetBox): boolean =>
   isFile(asset) || [shortName(asset), asset.schema].some((name) => /(^|_)te?mp(_|\d*$)/.test(name));
 
+const keyOf = ({ from, to }: Omit<Strand, "edges">): string => `${from} > ${to}`;
+
 /** Takes temporary tables and files out of `datasets`, and joins what they read to what reads them. */
 export function bypassTemporary(
   strands: Strand[],
   datasets: Map<string, DatasetBox>,
   centre: string,
 ): Strand[] {
-  for (const box of [...datasets.values()].filter((box) => box.id !== centre && isTemporary(box))) {
-    const ways = box.nodes.map(({ asset: { name } }) => ({
-      name,
-      isBetween:
-        strands.some((s) => s.to === name && s.from !== name) &&
-        strands.some((s) => s.from === name && s.to !== name),
-    }));
-    // Where the graph ends at it, folding it would hide an input or an output.
-    if (ways.some(({ isBetween }) => !isBetween) || box.nodes.some(({ more }) => more.size))
-      continue;
-    for (const { name } of ways) strands = bypass(strands, name);
-    datasets.delete(box.id);
+  const all = new Map<string, Strand>();
+  const touching = new Map<string, Set<string>>();
+  function add(strand: Strand): void {
+    all.set(keyOf(strand), strand);
+    for (const end of [strand.from, strand.to])
+      touching.set(end, (touching.get(end) ?? new Set<string>()).add(keyOf(strand)));
   }
-  return strands;
-}
-
-function bypass(strands: Strand[], name: string): Strand[] {
-  const kept = new Map(
-    strands.filter((s) => s.from !== name && s.to !== name).map((s) => [`${s.from} > ${s.to}`, s]),
-  );
-  const outputs = strands.filter((s) => s.from === name && s.to !== name);
-  for (const input of strands.filter((s) => s.to === name && s.from !== name)) {
-    for (const { to, edges } of outputs) {
-      const key = `${input.from} > ${to}`;
-      const all = new Set([...(kept.get(key)?.edges ?? []), ...input.edges, ...edges]);
-      kept.set(key, { from: input.from, to, edges: [...all] });
+  function waysOf(name: string) {
+    const near = [...(touching.get(name) ?? [])].flatMap((key) => all.get(key) ?? []);
+    return {
+      inputs: near.filter(({ from }) => from !== name),
+      outputs: near.filter(({ to }) => to !== name),
+    };
+  }
+  function bypass(name: string): void {
+    const { inputs, outputs } = waysOf(name);
+    for (const key of touching.get(name) ?? []) all.delete(key);
+    for (const input of inputs) {
+      for (const { to, edges } of outputs) {
+        const ends = { from: input.from, to };
+        const joined = new Set([...(all.get(keyOf(ends))?.edges ?? []), ...input.edges, ...edges]);
+        add({ ...ends, edges: [...joined] });
+      }
     }
   }
-  return [...kept.values()];
+
+  strands.forEach(add);
+  for (const box of [...datasets.values()].filter((box) => box.id !== centre && isTemporary(box))) {
+    const isBetween = box.nodes.every(({ asset, more }) => {
+      const { inputs, outputs } = waysOf(asset.name);
+      return inputs.length && outputs.length && !more.size;
+    });
+    // Where the graph ends at it, folding it would hide an input or an output.
+    if (!isBetween) continue;
+    for (const { asset } of box.nodes) bypass(asset.name);
+    datasets.delete(box.id);
+  }
+  return [...all.values()];
 }
 
 /**

@@ -73,6 +73,13 @@ test("a temporary table is kept where the graph ends at it", () => {
   ).toEqual(["a > t", "end_tmp > t"]);
 });
 
+test("thousands of temporary tables are folded within the time limit", () => {
+  const edges = Array.from({ length: 9000 }, (_, n) => [`a${n} tmp_${n}`, `tmp_${n} t`]);
+  const scene = buildScene(mergeWalks("t", [walk("t", edges.flat())]), "t", { foldTmp: true });
+  expect(scene.links.flatMap((link) => link.edges)).toHaveLength(18_000);
+  expect(scene.boxes.filter(({ id }) => id.startsWith("tmp"))).toEqual([]);
+}, 5000);
+
 test("what lies behind a group is counted", () => {
   const fan = Array.from({ length: 20 }, (_, n) => `f${n + 10} t`);
   const scene = buildScene(mergeWalks("t", [walk("t", [...fan, "far f29"])]), "t", {});

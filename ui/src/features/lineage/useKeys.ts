@@ -55,7 +55,9 @@ export function useKeys(
     const target = event.target as HTMLElement;
     if (target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
     const box = target.closest<HTMLElement>("[data-box]");
-    const [arrow, button, command] = [ARROWS[event.key], BUTTONS[event.key], commands[event.key]];
+    const [arrow, name, command] = [ARROWS[event.key], BUTTONS[event.key], commands[event.key]];
+    // A job or a group has no buttons: it is one itself, and Enter must reach it.
+    const button = name && box?.querySelector<HTMLElement>(`[data-key="${name}"]`);
     if (arrow) {
       const from = drawing.spots.get(box?.dataset.box ?? "");
       const to = from
@@ -68,7 +70,7 @@ export function useKeys(
         camera.reveal([to]);
       }
     } else if (button && (event.key !== "Enter" || target === box)) {
-      box?.querySelector<HTMLElement>(`[data-key="${button}"]`)?.click();
+      button.click();
     } else if (command) command();
     else return;
     event.preventDefault();

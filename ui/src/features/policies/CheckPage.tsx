@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { Section } from "@/components/Page";
 
 import { CheckForm, Decision } from "./Check";
-import { PoliciesFrame } from "./parts";
+import { PoliciesFrame } from "./PoliciesFrame";
 
 const from = "/policies/check";
 

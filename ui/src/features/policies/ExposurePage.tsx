@@ -13,7 +13,8 @@ import { Section } from "@/components/Page";
 import { PagedTable, usePages } from "@/components/paging";
 import { Empty } from "@/components/states";
 
-import { PoliciesFrame, PolicyLink, RestrictionTag, UserName } from "./parts";
+import { PolicyLink, RestrictionTag, UserName } from "./parts";
+import { PoliciesFrame } from "./PoliciesFrame";
 
 const from = "/policies/exposure";
 

@@ -4,7 +4,7 @@ import { Users } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { api, body, type Schemas } from "@/api/client";
+import { api, body, named, type Schemas } from "@/api/client";
 import { useCan } from "@/api/permissions";
 import { RowButton } from "@/components/buttons";
 import { DestroyButton, Dialog } from "@/components/dialogs";
@@ -12,7 +12,7 @@ import { AS_LINES, Form, lines } from "@/components/Form";
 import { DataTable, Section } from "@/components/Page";
 import { Empty, Loaded } from "@/components/states";
 
-import { PoliciesFrame } from "./parts";
+import { PoliciesFrame } from "./PoliciesFrame";
 import { groupsQuery, rolesQuery } from "./queries";
 
 type Who = "users" | "groups" | "roles";
@@ -22,7 +22,6 @@ interface Holder extends Members {
   claimed?: string[];
 }
 
-const path = (name: string) => ({ path: { name } });
 const namesOf = (members: Schemas["RoleMember"][] = []): string[] =>
   members.map(({ name }) => name);
 
@@ -41,9 +40,9 @@ export function MembersPage() {
               claimed: claimed_users,
             }))}
             save={(name, { users = [] }) =>
-              body(api.PUT("/api/v1/groups/{name}", { params: path(name), body: { users } }))
+              body(api.PUT("/api/v1/groups/{name}", { ...named(name), body: { users } }))
             }
-            destroy={(name) => body(api.DELETE("/api/v1/groups/{name}", { params: path(name) }))}
+            destroy={(name) => body(api.DELETE("/api/v1/groups/{name}", named(name)))}
           />
         )}
       </Loaded>
@@ -71,9 +70,9 @@ export function MembersPage() {
                 groups: kept("groups"),
                 roles: kept("roles"),
               };
-              return body(api.PUT("/api/v1/roles/{name}", { params: path(name), body: role }));
+              return body(api.PUT("/api/v1/roles/{name}", { ...named(name), body: role }));
             }}
-            destroy={(name) => body(api.DELETE("/api/v1/roles/{name}", { params: path(name) }))}
+            destroy={(name) => body(api.DELETE("/api/v1/roles/{name}", named(name)))}
           />
         )}
       </Loaded>

@@ -13,7 +13,8 @@ import { Section } from "@/components/Page";
 import { PagedTable, usePages } from "@/components/paging";
 import { Empty } from "@/components/states";
 
-import { PoliciesFrame, useMaskName } from "./parts";
+import { useMaskName } from "./parts";
+import { PoliciesFrame } from "./PoliciesFrame";
 import { servicesQuery } from "./queries";
 import { RangerImport } from "./RangerImport";
 import { kindOf, LISTS, type Item, type List, type Policy } from "./shape";

@@ -4,14 +4,14 @@ import { Cable } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { api, body, type Schemas } from "@/api/client";
+import { api, body, named, type Schemas } from "@/api/client";
 import { AddButton } from "@/components/buttons";
 import { DataTable, Section } from "@/components/Page";
 import { Empty, Loaded } from "@/components/states";
 
 import { MONO } from "./inputs";
 import { QualityFrame } from "./QualityFrame";
-import { connectionsQuery, named } from "./queries";
+import { connectionsQuery } from "./queries";
 import { RowActions, SettingsDialog } from "./settings";
 
 type Connection = Schemas["QualityConnection"];

@@ -67,7 +67,10 @@ export function HistoryChart({ rule, results, height, chosen, onChoose, ...props
       </Text>
     );
 
-  const threshold = thresholdOf(rule)?.metric === metric ? thresholdOf(rule) : undefined;
+  // Another tool may send only verdicts, and a check that could not run has no more.
+  const hasFigures = points.some(({ value }) => value !== undefined);
+  const threshold =
+    hasFigures && thresholdOf(rule)?.metric === metric ? thresholdOf(rule) : undefined;
   const bounds = [threshold?.min, threshold?.max].filter((bound) => bound != null);
   const ticks = ticksFor([...points.flatMap(({ value }) => value ?? []), ...bounds]);
   const [low, high] = [Math.min(...ticks), Math.max(...ticks)];
@@ -87,26 +90,31 @@ export function HistoryChart({ rule, results, height, chosen, onChoose, ...props
   return (
     <figure className={classes.chart}>
       <figcaption>
-        {metricName(metric)}
+        {hasFigures ? metricName(metric) : t("onlyVerdicts")}
         {threshold && <span>{t("passesAt", { bounds: boundsText(threshold) })}</span>}
       </figcaption>
       <div className={classes.plot} style={{ height }}>
-        {ticks.map((tick) => (
-          <div
-            key={tick}
-            className={classes.tick}
-            style={{ bottom: share(tick - low) }}
-            aria-hidden
-          >
-            <span>{formatFigure(metric, tick, true)}</span>
-          </div>
-        ))}
+        {hasFigures &&
+          ticks.map((tick) => (
+            <div
+              key={tick}
+              className={classes.tick}
+              style={{ bottom: share(tick - low) }}
+              aria-hidden
+            >
+              <span>{formatFigure(metric, tick, true)}</span>
+            </div>
+          ))}
         {bounds.map((bound, index) => (
           <div key={index} className={classes.bound} style={{ bottom: share(bound - low) }} />
         ))}
         {points.map(({ result, value }, index) => {
           const figure = value === undefined ? "–" : formatFigure(metric, value);
-          const label = `${when(result)} · ${t(`status.${result.status}`)} · ${figure}`;
+          const verdict = t(`status.${result.status}`);
+          const label = `${when(result)} · ${verdict} · ${figure}`;
+          const note = hasFigures
+            ? value !== undefined && formatFigure(metric, value, true)
+            : verdict;
           return (
             <Tooltip key={result.id} label={label} openDelay={0}>
               <button
@@ -117,15 +125,13 @@ export function HistoryChart({ rule, results, height, chosen, onChoose, ...props
                 onClick={() => onChoose(result.id)}
               >
                 <i
-                  data-missing={value === undefined || undefined}
+                  data-missing={(hasFigures && value === undefined) || undefined}
                   style={{
                     bottom: share(Math.min(0, value ?? 0) - low),
-                    height: share(Math.abs(value ?? 0)),
+                    height: hasFigures ? share(Math.abs(value ?? 0)) : "100%",
                   }}
                 >
-                  {points.length <= 10 && value !== undefined && (
-                    <b>{formatFigure(metric, value, true)}</b>
-                  )}
+                  {points.length <= (hasFigures ? 10 : 4) && note && <b>{note}</b>}
                 </i>
                 {(points.length - 1 - index) % labelEvery === 0 && <small>{when(result)}</small>}
               </button>

@@ -4,7 +4,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { useState, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
-import { api, body } from "@/api/client";
+import { api, body, named } from "@/api/client";
 import { useCan } from "@/api/permissions";
 import { AddButton } from "@/components/buttons";
 import { Dialog } from "@/components/dialogs";
@@ -13,7 +13,7 @@ import { Form, NameInput } from "@/components/Form";
 import { CheckInputs } from "./CheckInputs";
 import { MONO, TableInput, useColumns } from "./inputs";
 import classes from "./quality.module.css";
-import { connectionsQuery, named } from "./queries";
+import { connectionsQuery } from "./queries";
 import { readRule, SETTINGS, settingsOf } from "./ruleForm";
 import { boundsText, defaultThreshold, type CheckType, type Rule } from "./rules";
 

@@ -5,7 +5,7 @@ import { ListChecks, Lock, Pencil } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { api, body, type Schemas } from "@/api/client";
+import { api, body, named, type Schemas } from "@/api/client";
 import { useCan } from "@/api/permissions";
 import { Copy } from "@/components/Copy";
 import { DetailHeader } from "@/components/DetailHeader";
@@ -21,7 +21,7 @@ import { Loaded } from "@/components/states";
 import { HistoryChart, mainMetric } from "./HistoryChart";
 import { StatusTag, useMetricName } from "./parts";
 import classes from "./quality.module.css";
-import { named, ruleQuery, useResults } from "./queries";
+import { ruleQuery, useResults } from "./queries";
 import { RuleDialog } from "./RuleDialog";
 import { kindOf, SETTINGS, settingsOf, type Setting } from "./ruleForm";
 import { boundsText, figuresOf, formatFigure, statusOf, thresholdOf, type Result } from "./rules";

@@ -35,7 +35,6 @@ export function RunsPage() {
         <Tag color={isActive(run) ? "var(--accent)" : undefined}>{t(`run.${run.state}`)}</Tag>
         {isActive(run) && can("edit") && (
           <DestroyButton
-            key={run.id}
             label={t("run.stop")}
             subject={`#${run.id}`}
             warning={t("run.stopWarning")}

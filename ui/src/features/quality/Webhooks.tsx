@@ -3,12 +3,11 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { api, body, type Schemas } from "@/api/client";
+import { api, body, named, type Schemas } from "@/api/client";
 import { AddButton } from "@/components/buttons";
 import { DataTable, Section } from "@/components/Page";
 import { Loaded } from "@/components/states";
 
-import { named } from "./queries";
 import { RowActions, SettingsDialog } from "./settings";
 
 type Webhook = Schemas["Webhook"];

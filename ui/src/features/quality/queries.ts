@@ -1,9 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 
-import { api, body, type Schemas } from "@/api/client";
+import { api, body, named, type Schemas } from "@/api/client";
 import { usePages } from "@/components/paging";
-
-export const named = (name: string) => ({ params: { path: { name } } });
 
 export const ruleQuery = (name: string) =>
   queryOptions({

@@ -81,11 +81,7 @@ export function UnusedPage() {
             { title: t("unread"), cell: unread },
             { title: t("common:field.owner"), cell: ({ owners }) => <Owners owners={owners} /> },
           ]}
-          empty={
-            !query.hasNextPage && (
-              <Empty icon={CircleCheck} title={t("allRead")} hint={t("allReadHint")} />
-            )
-          }
+          empty={<Empty icon={CircleCheck} title={t("allRead")} hint={t("allReadHint")} />}
         />
       </Section>
     </JobsFrame>

@@ -7,7 +7,7 @@ import { useTranslation } from "react-i18next";
 import { api, body, type Schemas } from "@/api/client";
 import { useCan } from "@/api/permissions";
 import { Dialog } from "@/components/dialogs";
-import { Facts } from "@/components/Facts";
+import { Facts, valueText } from "@/components/Facts";
 import { Form } from "@/components/Form";
 import { AssetPath } from "@/components/AssetPath";
 import { Loaded } from "@/components/states";
@@ -95,7 +95,7 @@ function Arrival({
             [t("fields"), arrival.fields.join(", ")],
             ...Object.entries(arrival.attributes).map(([key, value]): [string, string] => [
               key,
-              typeof value === "string" ? value : JSON.stringify(value),
+              valueText(value),
             ]),
           ]}
         />

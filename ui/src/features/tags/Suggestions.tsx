@@ -77,11 +77,7 @@ export function Suggestions() {
             { title: t("why"), cell: ({ reason }) => <Sentence text={reason} /> },
             { title: t("common:field.actions"), cell: verdicts, width: 180 },
           ]}
-          empty={
-            !query.hasNextPage && (
-              <Empty icon={Sparkles} title={t("noSuggestions")} hint={t("noSuggestionsHint")} />
-            )
-          }
+          empty={<Empty icon={Sparkles} title={t("noSuggestions")} hint={t("noSuggestionsHint")} />}
         />
       </Section>
     </TagsFrame>

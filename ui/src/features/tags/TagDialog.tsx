@@ -17,7 +17,7 @@ import { api, body, type Schemas } from "@/api/client";
 import { tagsQuery } from "@/api/queries";
 import { RowButton } from "@/components/buttons";
 import { Dialog } from "@/components/dialogs";
-import { AS_LINES, Form, items, lines, NameInput } from "@/components/Form";
+import { AS_LINES, editedItems, Form, lines, NameInput } from "@/components/Form";
 
 interface Props {
   tag?: Schemas["Tag"];
@@ -45,9 +45,9 @@ export function TagDialog({ tag, onClose, ...props }: Props) {
       description: value("description").trim(),
       sensitive: !!value("sensitive"),
       parents: lines(value("parents")),
-      attributes: rows.map(({ key }) => ({
+      attributes: rows.map(({ key, values }) => ({
         name: value(`name ${key}`).trim(),
-        values: items(value(`values ${key}`)),
+        values: editedItems(value(`values ${key}`), values),
         required: !!value(`required ${key}`),
       })),
     };

@@ -42,7 +42,7 @@ export function UserInput() {
   const { user } = useSearch({ from });
   const navigate = useNavigate({ from });
   return (
-    (can("edit") || can("audit")) && (
+    can("inspect") && (
       <Group gap={6} component="label" fz="xs" ml="auto" wrap="nowrap">
         {t("asUser")}
         <UrlInput
