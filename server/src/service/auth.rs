@@ -119,6 +119,20 @@ impl Service {
         })
     }
 
+    /// The user, API token or user of the OIDC provider that has this name now.
+    pub(super) async fn account_named(&self, name: &str) -> Result<Option<Account>> {
+        let accounts = self.projections.accounts().await?;
+        let token = || {
+            accounts
+                .tokens
+                .values()
+                .find(|token| token.name == name)
+                .cloned()
+        };
+        let local = accounts.users.get(name).map(Account::from).or_else(token);
+        Ok(local.or_else(|| self.oidc_account(name)))
+    }
+
     pub(super) async fn check_password(&self, credentials: Credentials) -> Result<UserRow> {
         let Credentials { username, password } = credentials;
         super::check_name("a user", &username)?;

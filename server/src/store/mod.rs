@@ -20,10 +20,12 @@ pub mod observations;
 pub mod quality;
 pub mod resolutions;
 pub mod runs;
+pub mod sight;
 pub mod sources;
 mod sql;
 pub mod usage;
 pub mod uses;
+pub mod views;
 
 use std::path::Path;
 use std::time::Duration;
@@ -128,6 +130,13 @@ impl Store {
             }
             Self::Postgres(pool) => Db::PostgresTransaction(pool.begin_with(BEGIN_POSTGRES).await?),
         })
+    }
+
+    /// Begins a write that takes no revision. It holds the head, so no other runs beside it.
+    pub async fn begin_alone(&self) -> Result<Db> {
+        let mut db = self.begin().await?;
+        log::lock_head(&mut db).await?;
+        Ok(db)
     }
 
     pub fn is_closed(&self) -> bool {

@@ -51,7 +51,7 @@ impl Service {
         Ok(AccessDecisions { decisions })
     }
 
-    pub(in crate::service) fn decide_question(
+    fn decide_question(
         &self,
         engines: &Engines,
         caller: &Account,

@@ -30,6 +30,7 @@ use std::time::Duration;
 pub use edit::{AccessEdit, Saving};
 pub use rulebook::Rulebook;
 pub use sight::Sight;
+pub use views::may_be_a_view;
 
 use super::Service;
 use crate::error::Result;

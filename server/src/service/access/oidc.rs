@@ -198,6 +198,17 @@ impl Service {
         Ok(Account { name, role })
     }
 
+    /// A user who has signed in, and whose last groups give a role.
+    pub(in crate::service) fn oidc_account(&self, name: &str) -> Option<Account> {
+        let (settings, rulebook) = (
+            &self.oidc().ok()?.provider.settings,
+            self.projections.rulebook(),
+        );
+        let role = role_of(settings, &rulebook.documents.claims.get(name)?.groups).ok()?;
+        let name = name.into();
+        Some(Account { name, role })
+    }
+
     /// Or whoever is called `admin` at the provider would act under that name here.
     async fn refuse_local_name(&self, name: &str) -> Result<()> {
         match self.projections.accounts().await?.users.contains_key(name) {

@@ -80,7 +80,7 @@ fn policy_tags(tagged: Tagged<'_>) -> impl Iterator<Item = Name> {
 
 impl Service {
     /// The tags are looked up in lower case too, or a name in capitals would escape them.
-    pub(super) fn subject(&self, dataset: &Dataset, column: Option<&Name>) -> Subject {
+    pub(in crate::service) fn subject(&self, dataset: &Dataset, column: Option<&Name>) -> Subject {
         let (governance, mut name) = (self.governance(), dataset.to_string());
         if dataset.kind == DatasetKind::Table && governance.id_of(&name).is_none() {
             name = name.to_lowercase();
@@ -136,7 +136,7 @@ impl Service {
     }
 
     /// For a dataset's name as it is stored.
-    pub(super) fn stored_subject(&self, name: &str, column: Option<&Name>) -> Subject {
+    pub(in crate::service) fn stored_subject(&self, name: &str, column: Option<&Name>) -> Subject {
         let (source, rest) = name
             .split_once(':')
             .filter(|_| !is_path(name))

@@ -10,7 +10,7 @@ use crate::api::{EdgeKind, Revision};
 use crate::error::Result;
 use crate::service::Service;
 use crate::store::flows::FlowBody;
-use crate::store::{access, blob};
+use crate::store::{blob, views};
 
 pub enum Behind {
     /// It is a table.
@@ -28,6 +28,11 @@ pub struct ViewLink {
     pub is_copy: bool,
 }
 
+/// A hook may have reported a view as a table.
+pub fn may_be_a_view(table: &Definition) -> bool {
+    table.is_view || table.origin == Origin::EngineEvent
+}
+
 impl Service {
     /// Every table and column that a view reads, through other views too. None if that is not known.
     pub(super) async fn all_behind(
@@ -35,28 +40,46 @@ impl Service {
         view: &Definition,
         revision: Revision,
     ) -> Result<Option<Vec<Subject>>> {
-        let (mut subjects, mut seen, mut waiting) =
-            (Vec::new(), BTreeSet::new(), vec![view.clone()]);
-        while let Some(view) = waiting.pop() {
+        self.behind_columns(view, None, revision).await
+    }
+
+    /// The same, but with `columns` only what the view reads for those and for its rows.
+    pub(in crate::service) async fn behind_columns(
+        &self,
+        view: &Definition,
+        columns: Option<BTreeSet<Name>>,
+        revision: Revision,
+    ) -> Result<Option<Vec<Subject>>> {
+        let (mut subjects, mut seen) = (Vec::new(), BTreeSet::new());
+        let mut waiting = vec![(view.clone(), columns)];
+        while let Some((view, wanted)) = waiting.pop() {
             let reads = match self.behind(&view, revision).await? {
                 Behind::Nothing => continue,
                 Behind::Reads(reads, _) => reads,
                 Behind::Unknown => return Ok(None),
             };
+            let is_wanted = |link: &ViewLink| {
+                let both = wanted.as_ref().zip(link.to.as_ref());
+                both.is_none_or(|(wanted, to)| wanted.contains(to))
+            };
             for (name, links) in reads {
                 let Some(table) = self.definition(&name, revision).await? else {
                     return Ok(None);
                 };
-                let columns = links
-                    .iter()
-                    .map(|link| Some(&link.from))
-                    .chain(links.is_empty().then_some(None));
+                let links = links.into_iter().filter(is_wanted);
+                let mut read = BTreeSet::from_iter(links.map(|link| Some(link.from)));
+                read.extend(read.is_empty().then_some(None));
+                read.retain(|column| seen.insert((name.clone(), column.clone())));
                 subjects.extend(
-                    BTreeSet::from_iter(columns)
-                        .into_iter()
-                        .map(|column| self.subject(&table.dataset, column)),
+                    read.iter()
+                        .map(|column| self.subject(&table.dataset, column.as_ref())),
                 );
-                waiting.extend(seen.insert(name).then_some(table));
+                if !read.is_empty() {
+                    let columns = wanted
+                        .is_some()
+                        .then(|| read.into_iter().flatten().collect());
+                    waiting.push((table, columns));
+                }
             }
         }
         Ok(Some(subjects))
@@ -64,10 +87,10 @@ impl Service {
 
     pub(super) async fn behind(&self, table: &Definition, revision: Revision) -> Result<Behind> {
         let (mut db, name) = (self.store.read(), table.dataset.to_string());
-        if !table.is_view && !access::has_been_a_view(&mut db, &name).await? {
+        if !table.is_view && !views::has_been_a_view(&mut db, &name).await? {
             return Ok(Behind::Nothing);
         }
-        let mut definers = access::definers(&mut db, &name, revision).await?;
+        let mut definers = views::definers(&mut db, &name, revision).await?;
         let is_reported =
             table.origin == Origin::EngineEvent || definers.iter().any(|job| job.is_from_hook);
         if !table.is_view && (!is_reported || table.origin == Origin::LiveCatalog) {
@@ -77,7 +100,7 @@ impl Service {
         let mut is_whole = definers.iter().all(|job| job.is_complete);
         let jobs: Vec<_> = definers.iter().map(|job| job.job_id).collect();
         let mut reads = BTreeMap::<_, Vec<_>>::new();
-        for (source, body) in access::flows_into(&mut db, &name, &jobs, revision).await? {
+        for (source, body) in views::flows_into(&mut db, &name, &jobs, revision).await? {
             let bytes = blob::decompress(&body)?;
             let flow = FlowBody::decode(&bytes)?;
             if flow.statement == StepKind::CreateView {

@@ -9,7 +9,7 @@ use catchment_quality::{Compiled, Context, Engine, Reads, compile, table_named, 
 use jiff::civil::Date;
 use tokio::task::block_in_place;
 
-use crate::api::{Account, QualityConnection, Role};
+use crate::api::{QualityConnection, Role};
 use crate::error::{Error, Result};
 use crate::service::Service;
 use crate::store::assets;
@@ -75,24 +75,11 @@ impl Service {
             }
         };
 
-        let accounts = self.projections.accounts().await?;
-        let account = |name: &str| {
-            let token = || {
-                accounts
-                    .tokens
-                    .values()
-                    .find(|token| token.name == name)
-                    .cloned()
-            };
-            accounts.users.get(name).map(Account::from).or_else(token)
-        };
         let mut prepared = Vec::new();
         for (row, vetted) in rows.iter().zip(vetted) {
             let allowed = async {
                 let (mut compiled, reads) = vetted?;
-                let names = self
-                    .require_runnable(account(&row.author), &row.author, &reads)
-                    .await?;
+                let names = self.require_runnable(&row.author, &reads, &catalog).await?;
                 let tested = reads.tested.iter().map(ToString::to_string);
                 compiled.spoils =
                     Vec::from_iter(BTreeSet::from_iter(tested.chain(compiled.spoils)));
@@ -111,9 +98,9 @@ impl Service {
     /// Gives the names of all that it reads.
     async fn require_runnable(
         &self,
-        author: Option<Account>,
         name: &str,
         reads: &Reads,
+        catalog: &Definitions,
     ) -> Result<Vec<String>> {
         if let Some(table) = reads.unknown.first() {
             return Err(Error::Invalid(format!(
@@ -125,7 +112,7 @@ impl Service {
                 "its author {name} is gone: save it again to take it over"
             ))
         };
-        let author = author.ok_or_else(gone)?;
+        let author = self.account_named(name).await?.ok_or_else(gone)?;
         if let Some(function) = reads
             .functions
             .first()
@@ -140,7 +127,7 @@ impl Service {
             names.push(table.to_string());
             names.extend(columns.iter().map(|column| format!("{table}.{column}")));
         }
-        match self.why_not_in_the_clear(&author, &names).await? {
+        match self.why_not_in_the_clear(&author, &names, catalog).await? {
             Some(why) => Err(Error::Forbidden(format!(
                 "its author must read all of it in the clear, and {why}"
             ))),

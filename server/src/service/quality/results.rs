@@ -126,7 +126,10 @@ impl Service {
                 continue;
             }
             if !is_clear.contains_key(&result.reads) {
-                let objection = self.why_not_in_the_clear(caller, &result.reads).await?;
+                let catalog = self.known_tables(result.reads.iter().cloned()).await?;
+                let objection = self
+                    .why_not_in_the_clear(caller, &result.reads, &catalog)
+                    .await?;
                 is_clear.insert(result.reads.clone(), objection.is_none());
             }
             if !is_clear[&result.reads] {

@@ -11,7 +11,7 @@ use super::{Hidden, Sight};
 use crate::api::{Account, JobName, Revision, Role, ServiceType};
 use crate::error::Result;
 use crate::service::Service;
-use crate::store::access;
+use crate::store::sight;
 
 const SEE: &str = "see";
 
@@ -85,7 +85,7 @@ impl Service {
             )
         };
         let (mut db, mut hidden) = (self.store.read(), Hidden::default());
-        let datasets = access::datasets(&mut db, since).await?;
+        let datasets = sight::datasets(&mut db, since).await?;
         tokio::task::block_in_place(|| {
             for (id, name) in &datasets {
                 // A column can't be hidden alone, so its tag hides its table.
@@ -123,9 +123,9 @@ impl Service {
         }
         hidden
             .jobs
-            .extend(access::jobs_that_have_used(&mut db, &hidden.names).await?);
+            .extend(sight::jobs_that_have_used(&mut db, &hidden.names).await?);
         if !seen.hidden().is_empty() {
-            let uses = access::uses(&mut db, since).await?.into_iter();
+            let uses = sight::uses(&mut db, since).await?.into_iter();
             let uses = uses.filter(|(_, _, dataset)| seen.hides_exactly(dataset));
             hidden
                 .jobs
@@ -143,7 +143,7 @@ impl Service {
                     .any(|resource| is_denied(&Request::new(who, resource, SEE, time)))
             };
             hidden.jobs.extend(
-                access::jobs(&mut db, since)
+                sight::jobs(&mut db, since)
                     .await?
                     .into_iter()
                     .filter(is_hidden),
