@@ -63,7 +63,9 @@ impl Service {
             columns.all(|column| column.values == ["*"])
         };
         let names_no_column = shape.policies.iter().all(is_whole);
-        if names_no_column && !self.governance().tells_columns_apart(&dataset.to_string()) {
+        let tags_a_column = shape.table.tags.iter().any(|tag| tag.1 == Match::Below);
+        // Most tables are so, and a report on all of them can't afford a subject for each column.
+        if names_no_column && !tags_a_column {
             shape.groups[0].1.extend(0..columns.len());
             return shape;
         }
@@ -73,8 +75,7 @@ impl Service {
                 &shape.groups[0].0,
             );
             let mut group = 0;
-            if !names_no_column || (&subject.tags, &subject.owners) != (&other.tags, &other.owners)
-            {
+            if !names_no_column || subject.tags != other.tags {
                 let signature = subject.signature(engines);
                 group = shape.key[1..]
                     .iter()

@@ -130,15 +130,6 @@ impl Governance {
         profiles.get(column.unwrap_or_default())
     }
 
-    /// Whether a column of the dataset, in any letter case, may have a tag or an owner of its own.
-    pub fn tells_columns_apart(&self, dataset: &str) -> bool {
-        [dataset, &dataset.to_lowercase()].into_iter().any(|name| {
-            let profiles = self.id_of(name).and_then(|id| self.profiles.get(&id));
-            self.propagation.within(name).next().is_some()
-                || profiles.is_some_and(|profiles| profiles.keys().any(|column| !column.is_empty()))
-        })
-    }
-
     /// Those of all assets that exist, in no order.
     pub fn profiles(&self) -> impl Iterator<Item = (Spot, &Profile)> {
         let present = self
