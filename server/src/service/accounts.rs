@@ -134,12 +134,21 @@ impl Service {
         caller: &Account,
         request: TokenRequest,
     ) -> Result<IssuedToken> {
-        let TokenRequest { name, role } = request;
+        self.issue_token(caller, request, token_hash).await
+    }
+
+    /// `hash` gives what is stored of the secret.
+    pub(super) async fn issue_token(
+        &self,
+        caller: &Account,
+        TokenRequest { name, role }: TokenRequest,
+        hash: impl FnOnce(&str) -> String,
+    ) -> Result<IssuedToken> {
         check_account_name(&name)?;
         let token = format!("{TOKEN_PREFIX}{}", random_hex::<24>());
         let change = AccountChange::CreateToken {
             token: Account { name, role },
-            hash: token_hash(&token),
+            hash: hash(&token),
         };
         let revision = self.change_accounts(caller, change).await?.revision;
         Ok(IssuedToken { token, revision })

@@ -55,13 +55,12 @@ impl Service {
         }
         let edits = spawn_blocking(|| catchment_jobs::in_bulk(|| edits_of(batch))).await??;
         let receipt = self.write(caller, Change::Jobs(edits)).await?;
-        let count = |outcome| receipt.outcomes.iter().filter(|&&o| o == outcome).count() as u32;
         Ok(BatchReceipt {
             revision: receipt.revision,
-            created: count(JobOutcome::Created),
-            updated: count(JobOutcome::Updated),
-            unchanged: count(JobOutcome::Unchanged),
-            retired: count(JobOutcome::Retired),
+            created: receipt.count(JobOutcome::Created),
+            updated: receipt.count(JobOutcome::Updated),
+            unchanged: receipt.count(JobOutcome::Unchanged),
+            retired: receipt.count(JobOutcome::Retired),
         })
     }
 

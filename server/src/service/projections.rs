@@ -141,12 +141,11 @@ impl Projections {
                         let rulebook = self.rulebook().advanced(&mut db, last).await?;
                         *self.rulebook.write() = Arc::new(rulebook);
                     }
-                    Topic::Quality => {}
                     Topic::Accounts => {
                         let accounts = Accounts::load(&mut db).await?;
                         *self.accounts.write() = Arc::new(accounts);
                     }
-                    Topic::Runs | Topic::Sources => {}
+                    Topic::Quality | Topic::Runs | Topic::Sources => {}
                     Topic::Catalog => {
                         self.follow_flows(last).await?;
                         governance::follow(&mut db, &self.graph, &self.governance, last).await?;

@@ -16,7 +16,7 @@ use crate::api::{Account, HookReceipt, JobName};
 use crate::error::{Error, Result};
 use crate::hooks::{Aliases, Observation, Reports, job_of};
 use crate::store::observations::Counting;
-use crate::store::{jobs, log, observations};
+use crate::store::{jobs, observations};
 
 /// Keeps each transaction short, however long a log is sent.
 pub(super) const AT_ONCE: usize = 500;
@@ -73,8 +73,7 @@ impl Service {
 
     async fn observe(&self, caller: &Account, events: &[&Observation]) -> Result<()> {
         let jobs = Vec::from_iter(BTreeSet::from_iter(events.iter().map(|e| e.job.clone())));
-        let mut db = self.store.begin().await?;
-        log::lock_head(&mut db).await?;
+        let mut db = self.store.begin_alone().await?;
         observations::add(&mut db, &jobs, events).await?;
         db.commit().await?;
         self.publish(caller, &jobs).await

@@ -89,6 +89,23 @@ impl Service {
         Ok(RunList { runs, next })
     }
 
+    /// The latest first.
+    pub(super) async fn runs_of(&self, job: &JobName, limit: u32) -> Result<Vec<Run>> {
+        let query = RunQuery {
+            job: Some(job.name.clone()),
+            project: Some(job.project.clone()),
+            limit: Some(limit),
+            ..RunQuery::default()
+        };
+        Ok(self.runs(query).await?.runs)
+    }
+
+    /// A job is taken to run as the user of its last run.
+    pub(super) async fn user_of(&self, job: &JobName) -> Result<Option<String>> {
+        let last = self.runs_of(job, 1).await?.pop();
+        Ok(last.and_then(|run| run.report.user))
+    }
+
     /// For each dataset, the latest run of any job that writes it.
     pub async fn latest_runs(&self, assets: &[String]) -> Result<LatestRuns> {
         if assets.len() > MAX_PAGE as usize {

@@ -130,10 +130,9 @@ impl Service {
                     Change::Jobs(tables.iter().map(|table| edit(table, &aliases)).collect()),
                 )
                 .await?;
-            let count = |outcome| receipt.outcomes.iter().filter(|&&o| o == outcome).count() as u32;
-            result.created += count(JobOutcome::Created);
-            result.updated += count(JobOutcome::Updated);
-            result.unchanged += count(JobOutcome::Unchanged);
+            result.created += receipt.count(JobOutcome::Created);
+            result.updated += receipt.count(JobOutcome::Updated);
+            result.unchanged += receipt.count(JobOutcome::Unchanged);
             let mut db = self.store.begin().await?;
             sources::put_statistics(&mut db, &source.name, tables).await?;
             db.commit().await?;

@@ -1,12 +1,9 @@
 //! Tokens for senders that can't set a header. A URL gets copied around, so each opens one route.
 
 use super::Service;
-use super::accounts::{AccountChange, check_account_name};
-use super::auth::{TOKEN_PREFIX, token_hash};
-use super::write::Change;
-use crate::api::{Account, IssuedToken, Purpose, Role, UrlTokenRequest};
+use super::auth::token_hash;
+use crate::api::{Account, IssuedToken, Purpose, Role, TokenRequest, UrlTokenRequest};
 use crate::error::{Error, Result};
-use crate::secret::random_hex;
 
 /// With its purpose before it, the hash matches no token in a header or on another route.
 fn hash(token: &str, purpose: Purpose) -> String {
@@ -23,14 +20,12 @@ impl Service {
         caller: &Account,
         UrlTokenRequest { name, purpose }: UrlTokenRequest,
     ) -> Result<IssuedToken> {
-        check_account_name(&name)?;
-        let (token, role) = (format!("{TOKEN_PREFIX}{}", random_hex::<24>()), Role::Hook);
-        let change = AccountChange::CreateToken {
-            token: Account { name, role },
-            hash: hash(&token, purpose),
+        let request = TokenRequest {
+            name,
+            role: Role::Hook,
         };
-        let revision = self.write(caller, Change::Accounts(change)).await?.revision;
-        Ok(IssuedToken { token, revision })
+        self.issue_token(caller, request, |token| hash(token, purpose))
+            .await
     }
 
     pub async fn authenticate_url(&self, token: &str, purpose: Purpose) -> Result<Account> {

@@ -96,8 +96,13 @@ pub struct Filter<'a> {
 pub async fn find(db: &mut Db, filter: Filter<'_>, limit: usize) -> Result<Vec<EventRow>> {
     let query = match filter.asset {
         // A cross join makes SQLite begin with the asset's few events, whatever else is asked.
-Some([asset]) => sql("SELECT events.* FROM event_assets e CROSS JOIN events").push(" WHERE events.sequence = e.sequence").and("e.asset =", asset),
-        Some(names) => sql("SELECT * FROM events e WHERE sequence IN (SELECT sequence FROM event_assets WHERE asset").among(names).push(")"),
+        Some([asset]) => sql("SELECT events.* FROM event_assets e CROSS JOIN events")
+            .push(" WHERE events.sequence = e.sequence")
+            .and("e.asset =", asset),
+        Some(names) => sql("SELECT * FROM events e WHERE sequence IN")
+            .push(" (SELECT sequence FROM event_assets WHERE asset")
+            .among(names)
+            .push(")"),
         None => sql("SELECT * FROM events e WHERE TRUE"),
     };
     query

@@ -131,7 +131,7 @@ impl Service {
         Ok(())
     }
 
-    /// A job runs as the user of its last run. One that has not said is listed for any user's loss.
+    /// A job whose user is not known is listed for any user's loss.
     async fn jobs_cut_off(
         &self,
         losses: &[Loss],
@@ -156,19 +156,7 @@ impl Service {
         let mut cut_off = Vec::new();
         for access in [Access::Reads, Access::Writes] {
             for job in uses::jobs(&mut db, asset, access, revision, MAX_JOBS).await? {
-                let (project, name) = (Some(job.project.clone()), Some(job.name.clone()));
-                let last = RunQuery {
-                    project,
-                    job: name,
-                    limit: Some(1),
-                    ..RunQuery::default()
-                };
-                let user = self
-                    .runs(last)
-                    .await?
-                    .runs
-                    .pop()
-                    .and_then(|run| run.report.user);
+                let user = self.user_of(&job).await?;
                 let judged_as = user
                     .as_deref()
                     .map(|user| if people.knows(user) { user } else { STRANGER });

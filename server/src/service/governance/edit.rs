@@ -216,7 +216,8 @@ impl Edit {
             Self::ListTags { asset, tags } => {
                 let target = targets.get(asset, true)?;
                 let known = draft.names(target, Kind::Tagging);
-                for tag in BTreeSet::from_iter(known.iter().chain(tags)) {
+                let tags = BTreeSet::from_iter(tags);
+                for tag in &tags | &BTreeSet::from_iter(&known) {
                     let edit = |old: &Value| match tags.contains(tag) {
                         true if old.is_null() => set_tag(old, tag, &Tagging::default(), now),
                         true => Ok(old.clone()),

@@ -82,18 +82,14 @@ impl Service {
 
     /// The latest. A run without a date is of the day on which it began, in UTC.
     async fn run_for(&self, job: &JobName, date: Option<Date>) -> Result<Option<RunReport>> {
-        let query = RunQuery {
-            job: Some(job.name.clone()),
-            project: Some(job.project.clone()),
-            limit: Some(date.map_or(10, |_| RUNS_SEARCHED)),
-            ..RunQuery::default()
-        };
         let day = |run: &RunReport| {
             let began = run.started_at.or(run.ended_at);
             run.date
                 .or(began.map(|time| time.to_zoned_datetime(TimeZone::UTC).date()))
         };
-        let mut runs = self.runs(query).await?.runs;
+        let mut runs = self
+            .runs_of(job, date.map_or(10, |_| RUNS_SEARCHED))
+            .await?;
         let wanted = date.or_else(|| day(&runs.first()?.report));
         runs.retain(|run| day(&run.report) == wanted);
         // A whole workflow fails with any one of its jobs, so a job's own run says more.

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::service::Permission;
 use crate::service::write::{Commit, Event};
 use crate::store::quality::rules::{self, RuleRow};
-use crate::store::quality::{incidents, results};
+use crate::store::quality::{incidents, results, settings};
 
 #[derive(Clone, Copy)]
 pub enum Setting {
@@ -83,7 +83,7 @@ async fn set(
     value: &Option<Value>,
 ) -> Result<()> {
     let kind = setting.name();
-    let all = rules::settings::<Value>(&mut commit.db, kind).await?;
+    let all = settings::of_kind::<Value>(&mut commit.db, kind).await?;
     let old = all
         .into_iter()
         .find(|known| known.0 == name)
@@ -103,7 +103,7 @@ async fn set(
         after: value.clone(),
         ..Event::default()
     });
-    rules::put_setting(
+    settings::put(
         &mut commit.db,
         kind,
         name,

@@ -100,7 +100,7 @@ impl Service {
             errors: count(Status::Error),
             ..measured.tally
         };
-        let mut db = self.begin_alone().await?;
+        let mut db = self.store.begin_alone().await?;
         if runs::finish(&mut db, &claim).await? {
             super::results::add(&mut db, &rows, results).await?;
             db.commit().await?;

@@ -1,6 +1,7 @@
 //! Whether a job should run for a day.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 use std::time::Duration;
 
 use catchment_model::{Diagnostic, Resolution};
@@ -60,6 +61,7 @@ impl Service {
             pending.extend(claim.rules.into_iter().map(|rule| (rule, claim.run.date)));
         }
 
+        let pending = Arc::new(pending);
         let (mut findings, mut inquiries) = (Vec::new(), JoinSet::new());
         for need in routines
             .iter()
@@ -110,18 +112,7 @@ impl Service {
             }
         }
         for (job, resolution) in &found {
-            let runs = RunQuery {
-                job: Some(job.name.clone()),
-                project: Some(job.project.clone()),
-                limit: Some(1),
-                ..RunQuery::default()
-            };
-            let last_user = self
-                .runs(runs)
-                .await?
-                .runs
-                .pop()
-                .and_then(|run| run.report.user);
+            let last_user = self.user_of(job).await?;
             findings.extend(
                 self.access_findings(query.user.clone().or(last_user), &resolution.steps)
                     .await?,

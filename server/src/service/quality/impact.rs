@@ -13,14 +13,13 @@ use super::{day_or_yesterday, today};
 use crate::api::{QualityResult, RerunQuery, Revision};
 use crate::error::Result;
 use crate::service::Service;
+use crate::service::jobs::JOBS_AT_ONCE;
 use crate::store::quality::results;
 use crate::store::uses::{self, Access};
 use crate::store::{jobs, resolutions};
 
 /// With the revisions of its job's text and resolution. None if the job is not regular.
 type KnownRoutine = ((Revision, Revision), Option<Arc<Routine>>);
-
-const JOBS_AT_ONCE: usize = 200;
 
 /// All that an [`Impact`] depends on.
 #[derive(Clone, PartialEq)]

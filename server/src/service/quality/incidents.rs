@@ -82,7 +82,7 @@ impl Service {
             .filter_map(|row| Some((row.rule.name, row.rule.owner?)))
             .collect();
 
-        let mut db = self.begin_alone().await?;
+        let mut db = self.store.begin_alone().await?;
         if results::open_ids(&mut db).await? != impact.basis.failures {
             // Newer results have come, and the next tick takes them in.
             return Ok(());

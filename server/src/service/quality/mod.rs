@@ -27,7 +27,7 @@ use tokio::time::{MissedTickBehavior, interval};
 
 use super::Service;
 use crate::error::{Error, Result};
-use crate::store::{Db, log, quality};
+use crate::store::quality;
 pub use change::QualityChange;
 
 const TICK: Duration = Duration::from_millis(500);
@@ -71,16 +71,9 @@ impl Service {
     }
 
     async fn forget_old_results(&self) -> Result<()> {
-        let mut db = self.begin_alone().await?;
+        let mut db = self.store.begin_alone().await?;
         quality::expire(&mut db, (Timestamp::now() - KEPT_FOR).as_microsecond()).await?;
         db.commit().await
-    }
-
-    /// A write that takes no revision. It holds the head, so no other runs beside it.
-    async fn begin_alone(&self) -> Result<Db> {
-        let mut db = self.store.begin().await?;
-        log::lock_head(&mut db).await?;
-        Ok(db)
     }
 }
 

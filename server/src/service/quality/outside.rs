@@ -92,7 +92,7 @@ impl Service {
             }
             receipt.results += taken.len();
             self.add_columns_read(&mut taken).await?;
-            let mut db = self.begin_alone().await?;
+            let mut db = self.store.begin_alone().await?;
             results::add(&mut db, &rows, taken).await?;
             db.commit().await?;
         }

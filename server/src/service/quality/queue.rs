@@ -53,7 +53,7 @@ impl Service {
                 "{RUNS_AT_ONCE} runs have not ended yet"
             )));
         }
-        let mut db = self.begin_alone().await?;
+        let mut db = self.store.begin_alone().await?;
         let mut run = enqueue(&mut db, &caller.name, date, &rules).await?;
         db.commit().await?;
         self.start_run(run.id).await?;
@@ -158,7 +158,7 @@ impl Service {
         if rules::due(&mut self.store.read(), now()).await?.is_empty() {
             return Ok(());
         }
-        let (mut db, time) = (self.begin_alone().await?, Timestamp::now());
+        let (mut db, time) = (self.store.begin_alone().await?, Timestamp::now());
         let due = rules::due(&mut db, time.as_microsecond()).await?;
         let (mut work, mut moved) = (Vec::new(), Vec::new());
         for row in &due {
@@ -208,7 +208,7 @@ impl Service {
             });
             found.insert(report.id.clone(), Vec::from_iter(work));
         }
-        let mut db = self.begin_alone().await?;
+        let mut db = self.store.begin_alone().await?;
         let taken = runs::take_triggers(&mut db, &Vec::from_iter(found.keys().cloned())).await?;
         let work = taken
             .iter()

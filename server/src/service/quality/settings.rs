@@ -14,14 +14,14 @@ use crate::error::{Error, Result};
 use crate::service::write::Change;
 use crate::service::{Service, check_name};
 use crate::store::Db;
-use crate::store::quality::rules;
+use crate::store::quality::settings;
 
 const MAX_TIMEOUT_SECONDS: u32 = 24 * 3600;
 const MAX_CONCURRENCY: u16 = 32;
 
 impl Service {
     pub async fn connections(&self) -> Result<QualityConnectionList> {
-        let all = rules::settings(&mut self.store.read(), Setting::Connection.name()).await?;
+        let all = settings::of_kind(&mut self.store.read(), Setting::Connection.name()).await?;
         let connections = all
             .into_iter()
             .map(|(name, settings)| QualityConnection { name, settings });
@@ -105,7 +105,7 @@ impl Service {
 }
 
 pub(super) async fn webhooks(db: &mut Db) -> Result<Vec<Webhook>> {
-    let all = rules::settings(db, Setting::Webhook.name()).await?;
+    let all = settings::of_kind(db, Setting::Webhook.name()).await?;
     Ok(all
         .into_iter()
         .map(|(name, settings)| Webhook { name, settings })

@@ -50,9 +50,7 @@ impl Change {
         match self {
             Self::Access(_) => Topic::Access,
             Self::Accounts(_) => Topic::Accounts,
-            Self::Atlas(_) => Topic::Catalog,
-            Self::Curation(_) => Topic::Catalog,
-            Self::Jobs(_) => Topic::Catalog,
+            Self::Atlas(_) | Self::Curation(_) | Self::Jobs(_) => Topic::Catalog,
             Self::Quality(_) => Topic::Quality,
             Self::Runs(_) => Topic::Runs,
             Self::Source(_) => Topic::Sources,

@@ -29,6 +29,12 @@ pub struct Receipt {
     pub outcomes: Vec<JobOutcome>,
 }
 
+impl Receipt {
+    pub fn count(&self, outcome: JobOutcome) -> u32 {
+        self.outcomes.iter().filter(|&&one| one == outcome).count() as u32
+    }
+}
+
 impl From<Receipt> for Written {
     fn from(Receipt { revision, .. }: Receipt) -> Self {
         Self { revision }

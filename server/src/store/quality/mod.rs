@@ -7,6 +7,7 @@ pub mod incidents;
 pub mod results;
 pub mod rules;
 pub mod runs;
+pub mod settings;
 
 use serde::de::DeserializeOwned;
 
