@@ -1,4 +1,6 @@
-//! Atlas's clients write `null` for whatever they have not set.
+//! JSON as Atlas's clients write it, with `null` for whatever they have not set.
+
+use std::collections::BTreeSet;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
@@ -94,4 +96,15 @@ pub fn text(value: &Value) -> std::borrow::Cow<'_, str> {
 pub fn object<const N: usize>(fields: [(&str, Value); N]) -> Object {
     let set = fields.into_iter().filter(|(_, value)| !value.is_null());
     set.map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+/// The merge patch that makes `this` of `other`, one level deep.
+pub fn difference(this: &Object, other: &Object) -> Object {
+    let names = BTreeSet::from_iter(this.keys().chain(other.keys()));
+    let changed = names
+        .into_iter()
+        .filter(|name| this.get(*name) != other.get(*name));
+    changed
+        .map(|name| (name.clone(), this.get(name).cloned().unwrap_or_default()))
+        .collect()
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::error::Result;
 use crate::json::{self, Object};
-use crate::record::{Link, QUALIFIED_NAME, Record, status};
+use crate::record::{Link, QUALIFIED_NAME, Record, guids_of, status};
 use crate::view::{Reach, Related, View};
 
 const IN_HEADERS: [&str; 5] = ["name", "description", "owner", "createTime", "displayName"];
@@ -32,10 +32,7 @@ impl View<'_> {
             if let Some(value) = record.attributes.get(name).or_else(business) {
                 attributes.insert(name.into(), value.clone());
             } else if let Some(ends) = of.ends.get(name) {
-                let related = self
-                    .visible(record, name)?
-                    .into_iter()
-                    .filter(Related::is_active);
+                let related = self.members(record, name)?.into_iter();
                 let ids = related.map(|one| self.object_id(&one.entity));
                 attributes.insert(name.into(), one_or_many(ends[0].is_many, ids));
             }
@@ -110,7 +107,7 @@ impl View<'_> {
         self.prepare(&all)?;
         if !detail.ignores_relationships {
             let linked = if detail.is_minimal { records } else { &all };
-            let guids = Vec::from_iter(linked.iter().map(|one| one.guid.clone()));
+            let guids = guids_of(linked);
             self.load_links(&guids, Reach::All)?;
             let links = guids.iter().flat_map(|guid| self.links.at(guid));
             self.load(&Vec::from_iter(links.flat_map(|link| link.ends.clone())))?;

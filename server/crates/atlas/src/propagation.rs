@@ -8,8 +8,8 @@ use foldhash::{HashMap, HashSet};
 
 use crate::error::Result;
 use crate::guid::Guid;
-use crate::record::{Classification, Link, OUTPUTS, Record, status};
-use crate::types::{Category, Propagation};
+use crate::record::{Classification, Link, OUTPUTS, Record, guids_of, status};
+use crate::types::Propagation;
 use crate::view::{Reach, View};
 
 impl View<'_> {
@@ -69,16 +69,10 @@ impl View<'_> {
         Ok(reached)
     }
 
-    fn has_classifications(&self) -> bool {
-        self.types
-            .all()
-            .any(|one| one.def.category == Category::Classification)
-    }
-
     /// Loads in a few queries what [`Self::classifications`] needs for many entities.
     pub(crate) fn prepare(&mut self, records: &[Arc<Record>]) -> Result<()> {
-        let guids = Vec::from_iter(records.iter().map(|record| record.guid.clone()));
-        match self.has_classifications() {
+        let guids = guids_of(records);
+        match self.types.has_classifications() {
             true => self.spread(&guids, true, |_| true).map(drop),
             false => self.load_links(&guids, Reach::Structure),
         }
@@ -109,7 +103,7 @@ impl View<'_> {
             .iter()
             .filter(|one| !one.is_relayed)
             .for_each(|one| add(one, record));
-        if self.has_classifications() {
+        if self.types.has_classifications() {
             let upstream = self.spread(std::slice::from_ref(&record.guid), true, |_| true)?;
             let mut downhill = None;
             for holder in upstream[1..].iter().filter_map(|guid| self.cached(guid)) {
@@ -131,11 +125,10 @@ impl View<'_> {
     /// Those that the caller may know of. A hidden origin is not named.
     pub(crate) fn shown_classifications(&mut self, record: &Record) -> Result<Vec<Classification>> {
         let mut all = self.classifications(record)?;
-        for one in all
-            .iter_mut()
-            .filter(|_| !self.source.sees(None))
-            .collect::<Vec<_>>()
-        {
+        if self.source.sees(None) {
+            return Ok(all);
+        }
+        for one in &mut all {
             if let Some(origin) = self.find(&one.identity(&record.guid).1)?
                 && !self.sees(&origin)?
             {

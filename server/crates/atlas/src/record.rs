@@ -1,6 +1,7 @@
 //! Entities and relationships, as they are kept and worked on.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use catchment_model::{Dataset, Name};
 use serde::{Deserialize, Serialize};
@@ -128,6 +129,15 @@ impl Record {
         let mut all = self.classifications.iter();
         all.find(|one| one.type_name == name && one.entity_guid.is_none())
     }
+}
+
+/// Whether links of this type lead from a process to what it reads or writes.
+pub fn is_lineage(link_type: &str) -> bool {
+    [INPUTS, OUTPUTS].contains(&link_type)
+}
+
+pub fn guids_of(records: &[Arc<Record>]) -> Vec<Guid> {
+    records.iter().map(|one| one.guid.clone()).collect()
 }
 
 pub fn columns_shelf(home: &str) -> Name {

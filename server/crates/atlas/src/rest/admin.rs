@@ -42,51 +42,39 @@ impl View<'_> {
 
     fn metrics(&mut self) -> Result<Value> {
         let types = self.types.clone();
-        let of = |category| {
-            types
-                .all()
-                .filter(move |one| one.def.category == category)
-                .map(|one| one.def.name.clone())
-        };
         let [mut active, mut deleted, mut shells, mut tagged] =
             [(); 4].map(|()| BTreeMap::<Name, usize>::new());
-        self.scan(
-            &of(Category::Entity)
-                .filter(|name| !name.starts_with("__"))
-                .collect(),
-            "",
-            |view, page| {
-                for record in page {
-                    if view.sees(&record)? {
-                        let counts = if record.is_deleted {
-                            &mut deleted
-                        } else {
-                            &mut active
-                        };
-                        for counts in [Some(counts), record.is_incomplete.then_some(&mut shells)]
-                            .into_iter()
-                            .flatten()
-                        {
-                            *counts.entry(record.type_name.clone()).or_default() += 1;
-                        }
-                        for one in record
-                            .classifications
-                            .iter()
-                            .filter(|one| one.entity_guid.is_none())
-                        {
-                            *tagged.entry(one.type_name.clone()).or_default() += 1;
-                        }
+        self.scan(&types.searchable(), "", |view, page| {
+            for record in page {
+                if view.sees(&record)? {
+                    let counts = if record.is_deleted {
+                        &mut deleted
+                    } else {
+                        &mut active
+                    };
+                    for counts in [Some(counts), record.is_incomplete.then_some(&mut shells)]
+                        .into_iter()
+                        .flatten()
+                    {
+                        *counts.entry(record.type_name.clone()).or_default() += 1;
+                    }
+                    for one in record
+                        .classifications
+                        .iter()
+                        .filter(|one| one.entity_guid.is_none())
+                    {
+                        *tagged.entry(one.type_name.clone()).or_default() += 1;
                     }
                 }
-                Ok(true)
-            },
-        )?;
+            }
+            Ok(true)
+        })?;
         let count: usize = active.values().chain(deleted.values()).sum();
         let general = json!({
             "collectionTime": self.now,
             "entityCount": count,
             "typeCount": types.all().count(),
-            "tagCount": of(Category::Classification).count(),
+            "tagCount": types.names(Category::Classification).count(),
         });
         let entity =
             json!({ "entityActive": active, "entityDeleted": deleted, "entityShell": shells });

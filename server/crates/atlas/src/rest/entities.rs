@@ -151,7 +151,7 @@ impl View<'_> {
                 && self.sees(&record)?
             {
                 for part in self.parts(&record)? {
-                    if !self.sees(&part)? {
+                    if !part.is_deleted && !self.sees(&part)? {
                         refuse!(FORBIDDEN, "{guid} has parts that are hidden from you");
                     }
                 }

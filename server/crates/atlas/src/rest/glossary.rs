@@ -8,8 +8,8 @@ use super::{Reply, Request};
 use crate::error::{Code, Result, refuse};
 use crate::json::{self, Object};
 use crate::present::{glossary_header, one_or_many, related_id};
-use crate::record::{ASSIGNMENT, Link, QUALIFIED_NAME, Record};
-use crate::view::{CATEGORY, GLOSSARY, Related, TERM, View};
+use crate::record::{ASSIGNMENT, Link, QUALIFIED_NAME, Record, guids_of};
+use crate::view::{CATEGORY, GLOSSARY, Reach, Related, TERM, View};
 use crate::wire::{Entity, Reference};
 use crate::write::Mode;
 
@@ -143,8 +143,8 @@ impl View<'_> {
                 .map(|one| related_id(one, record))
                 .collect(),
             (method @ ("POST" | "PUT" | "DELETE"), [ASSIGNED]) if record.type_name == TERM => {
-                let given = request.json::<Vec<Reference>>()?.into_iter();
-                return given
+                return request
+                    .json::<Vec<Reference>>()?
                     .into_iter()
                     .try_for_each(|one| self.assign(record, one, method == "POST"))
                     .map(|()| Reply::Nothing);
@@ -153,19 +153,8 @@ impl View<'_> {
         }))
     }
 
-    fn members(&mut self, record: &Record, attribute: &str) -> Result<Vec<Related>> {
-        Ok(self
-            .visible(record, attribute)?
-            .into_iter()
-            .filter(Related::is_active)
-            .collect())
-    }
-
     fn objects(&mut self, records: &[Arc<Record>]) -> Result<Value> {
-        self.load_links(
-            &Vec::from_iter(records.iter().map(|one| one.guid.clone())),
-            crate::view::Reach::Structure,
-        )?;
+        self.load_links(&guids_of(records), Reach::Structure)?;
         records.iter().map(|record| self.object(record)).collect()
     }
 

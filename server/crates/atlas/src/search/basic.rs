@@ -307,7 +307,7 @@ impl View<'_> {
             .map(|name| field_of(name));
         Ok(Search {
             types: if named.is_empty() {
-                self.searchable_types()
+                self.types.searchable()
             } else {
                 types
             },

@@ -123,7 +123,7 @@ impl View<'_> {
             types: scope
                 .of
                 .as_ref()
-                .map_or_else(|| self.searchable_types(), |_| self.types.family(source)),
+                .map_or_else(|| self.types.searchable(), |_| self.types.family(source)),
             condition: Condition::All(required),
             words: None,
             needle: needles

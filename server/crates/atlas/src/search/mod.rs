@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use crate::error::{Code, Result, refuse};
 use crate::guid::Guid;
-use crate::record::{QUALIFIED_NAME, Record};
+use crate::record::{QUALIFIED_NAME, Record, guids_of};
 use crate::types::Category;
 use crate::view::{Reach, View, distinct};
 pub use basic::Parameters;
@@ -74,16 +74,6 @@ struct Search {
 }
 
 impl View<'_> {
-    fn searchable_types(&self) -> BTreeSet<Name> {
-        let all = self
-            .types
-            .all()
-            .filter(|one| one.def.category == Category::Entity);
-        all.filter(|one| !one.def.name.starts_with("__"))
-            .map(|one| one.def.name.clone())
-            .collect()
-    }
-
     /// A page of the matches, and how many were counted.
     fn search(&mut self, search: &Search, page: Page) -> Result<(Vec<Arc<Record>>, usize)> {
         let wanted = page.offset + page.limit;
@@ -136,10 +126,7 @@ impl View<'_> {
             if needs_classifications {
                 view.prepare(&page)?;
             } else if needs_links {
-                view.load_links(
-                    &Vec::from_iter(page.iter().map(|one| one.guid.clone())),
-                    Reach::Structure,
-                )?;
+                view.load_links(&guids_of(&page), Reach::Structure)?;
             }
             for record in page {
                 if view.holds(&search.condition, &record, None)?
@@ -198,7 +185,7 @@ impl View<'_> {
                                     name,
                                     &operand.as_str().into(),
                                 )?;
-                                guids.extend(found.iter().map(|one| one.guid.clone()));
+                                guids.extend(guids_of(&found));
                             }
                         }
                         _ => continue,
@@ -214,11 +201,7 @@ impl View<'_> {
                             .cached(&guid)
                             .filter(|term| condition::is_term_named(term, name))
                         {
-                            guids.extend(
-                                self.active(&term, "assignedEntities")?
-                                    .iter()
-                                    .map(|one| one.guid.clone()),
-                            );
+                            guids.extend(guids_of(&self.active(&term, "assignedEntities")?));
                         }
                     }
                 }
@@ -236,11 +219,7 @@ impl View<'_> {
         name: &str,
         with_subtypes: bool,
     ) -> Result<Option<BTreeSet<Name>>> {
-        let all = self
-            .types
-            .all()
-            .filter(|one| one.def.category == Category::Classification);
-        let all = all.map(|one| one.def.name.clone());
+        let all = self.types.names(Category::Classification);
         Ok(Some(match name {
             "_NOT_CLASSIFIED" => return Ok(None),
             "_CLASSIFIED" | "_ALL_CLASSIFICATION_TYPES" => all.collect(),

@@ -13,7 +13,7 @@ use crate::error::{Code, Result, refuse};
 use crate::guid::Guid;
 use crate::json;
 use crate::present::Detail;
-use crate::record::{INPUTS, Link, OUTPUTS};
+use crate::record::{INPUTS, Link, OUTPUTS, guids_of, is_lineage};
 use crate::search::pattern;
 use crate::types::Category;
 use crate::view::{Reach, View};
@@ -55,14 +55,10 @@ impl View<'_> {
     }
 
     fn everything(&mut self) -> Result<Vec<Guid>> {
-        let types = self
-            .types
-            .all()
-            .filter(|one| one.def.category == Category::Entity);
-        let types = BTreeSet::from_iter(types.map(|one| one.def.name.clone()));
         let mut guids = Vec::new();
+        let types = self.types.names(Category::Entity).collect();
         self.scan(&types, "", |_, page| {
-            guids.extend(page.iter().map(|one| one.guid.clone()));
+            guids.extend(guids_of(&page));
             Ok(true)
         })?;
         Ok(guids)
@@ -136,13 +132,12 @@ impl View<'_> {
             for (guid, reason) in std::mem::take(&mut level) {
                 for link in self.links.at(&guid) {
                     let side = usize::from(link.ends[0] != guid);
-                    let is_lineage = [INPUTS, OUTPUTS].contains(&link.type_name.as_str());
                     let next = if is_full {
                         Some(Reason::Chosen)
                     } else {
                         self.follow(&link, side, reason)
                     };
-                    let next = next.filter(|_| !is_lineage || !skips_lineage);
+                    let next = next.filter(|_| !skips_lineage || !is_lineage(&link.type_name));
                     let next = next.map(|reason| (link.ends[1 - side].clone(), reason));
                     level.extend(next.filter(|next| seen.insert(next.clone())));
                 }

@@ -149,6 +149,21 @@ impl Types {
         self.types.values()
     }
 
+    pub fn names(&self, category: Category) -> impl Iterator<Item = Name> {
+        let of_category = self.all().filter(move |one| one.def.category == category);
+        of_category.map(|one| one.def.name.clone())
+    }
+
+    /// The entity types but for the internal ones, such as that of saved searches.
+    pub fn searchable(&self) -> BTreeSet<Name> {
+        let names = self.names(Category::Entity);
+        names.filter(|name| !name.starts_with("__")).collect()
+    }
+
+    pub fn has_classifications(&self) -> bool {
+        self.names(Category::Classification).next().is_some()
+    }
+
     pub fn is_a(&self, name: &str, ancestor: &str) -> bool {
         self.get(name).is_some_and(|found| found.is_a(ancestor))
     }

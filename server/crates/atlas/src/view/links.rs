@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::{View, distinct};
 use crate::error::{Code, Result};
 use crate::guid::{self, Guid, Part};
-use crate::record::{Link, LinkKey, Record};
+use crate::record::{Link, LinkKey, Record, guids_of};
 use crate::source::Links;
 use crate::types::End;
 
@@ -188,10 +188,7 @@ impl View<'_> {
                     .any(|end| end.owns)
             };
             level.retain(|one| owns(one));
-            self.load_links(
-                &Vec::from_iter(level.iter().map(|one| one.guid.clone())),
-                Reach::Structure,
-            )?;
+            self.load_links(&guids_of(&level), Reach::Structure)?;
             let mut next = Vec::new();
             for owner in level {
                 for (name, ends) in &self.type_of(&owner).ends {

@@ -9,7 +9,7 @@ use super::{View, is_glossary_type};
 use crate::error::Result;
 use crate::guid::Guid;
 use crate::naming::{DERIVED_COLUMNS, DERIVED_DATASETS, FAMILIES};
-use crate::record::Record;
+use crate::record::{Record, guids_of};
 use crate::source::{Assets, Records};
 
 const RECORDS_PER_PAGE: usize = 2000;
@@ -104,11 +104,7 @@ impl View<'_> {
     /// The entities on which one of these classifications was set, and perhaps others.
     pub(crate) fn classified(&mut self, tags: &BTreeSet<Name>) -> Result<Vec<Guid>> {
         let mut guids = self.admit(Records::Classified)?;
-        guids.extend(
-            self.all_at(&self.source.tagged(tags))?
-                .iter()
-                .map(|one| one.guid.clone()),
-        );
+        guids.extend(guids_of(&self.all_at(&self.source.tagged(tags))?));
         guids.extend(self.load_glossary()?);
         self.load(&guids)?;
         let has_one = |one: Arc<Record>| {

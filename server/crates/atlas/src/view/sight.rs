@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::{Reach, Related, SAVED_SEARCH, View};
 use crate::error::{Code, Result};
-use crate::record::{self, Record};
+use crate::record::{Record, is_lineage};
 use crate::wire::Reference;
 
 /// The attributes that hold SQL, which may name any table.
@@ -55,6 +55,15 @@ impl View<'_> {
         Ok(shown)
     }
 
+    /// Those of [`Self::visible`] that are active.
+    pub(crate) fn members(&mut self, record: &Record, attribute: &str) -> Result<Vec<Related>> {
+        Ok(self
+            .visible(record, attribute)?
+            .into_iter()
+            .filter(Related::is_active)
+            .collect())
+    }
+
     /// Something that is no asset is hidden with its owner, and a process with any of its datasets.
     pub(crate) fn sees(&mut self, record: &Record) -> Result<bool> {
         if record.type_name == SAVED_SEARCH {
@@ -75,10 +84,8 @@ impl View<'_> {
                     for link in self.links_of(&guid, Reach::Structure)? {
                         let side = usize::from(link.ends[0] != guid);
                         let owner = self.types.link(&link.type_name).and_then(|of| of.owner);
-                        let is_lineage =
-                            [record::INPUTS, record::OUTPUTS].contains(&&*link.type_name);
                         let is_storage = link.type_name == "spark_table_storagedesc";
-                        if owner == Some(1 - side) || is_lineage || is_storage {
+                        if owner == Some(1 - side) || is_lineage(&link.type_name) || is_storage {
                             waiting.push(link.ends[1 - side].clone());
                         }
                     }

@@ -1,15 +1,15 @@
-//! Turns what a request did to the view into rows, jobs, marks on our assets, and audit events.
+//! Turns what a request did to the view into rows, and into marks on our assets and glossary.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use catchment_model::Name;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::error::{Code, Result};
-use crate::guid::{self, Guid, Part};
-use crate::json::{self, Object};
-use crate::record::{ASSIGNMENT, Anchor, Link, QUALIFIED_NAME, Record};
-use crate::source::{Changes, Entry, Event, Mark, Row, Tag};
+use crate::guid::{self, Part};
+use crate::json::{self, Object, difference};
+use crate::record::{ASSIGNMENT, Anchor, Link, Record};
+use crate::source::{Changes, Entry, Mark, Row, Tag};
 use crate::view::{GLOSSARY, TERM, View, distinct, is_glossary_link, is_glossary_type};
 
 impl View<'_> {
@@ -221,79 +221,6 @@ impl View<'_> {
         }
         Ok(())
     }
-
-    fn record_entity(&mut self, old: Option<&Record>, new: Option<&Record>) {
-        let Some(record) = new.or(old) else {
-            return;
-        };
-        // The events of a table stand for those of its columns, of which an import has very many.
-        if self.is_import()
-            && record
-                .anchor
-                .as_ref()
-                .is_some_and(|anchor| anchor.column.is_some())
-        {
-            return;
-        }
-        let [was, is] = [old, new].map(|one| one.map(state).unwrap_or_default());
-        let shown = |this: &Object, other: &Object| {
-            let mut changed = difference(this, other);
-            changed.retain(|name, _| old.is_some() && new.is_some() || !name.contains('.'));
-            changed.insert("typeName".into(), record.type_name.as_str().into());
-            changed.insert(
-                QUALIFIED_NAME.into(),
-                record
-                    .text(QUALIFIED_NAME)
-                    .unwrap_or(record.display_text())
-                    .into(),
-            );
-            Value::from(changed)
-        };
-        self.changes.events.push(Event {
-            action: self.action(old, new),
-            subject: record.guid.to_string(),
-            dataset: record.asset().map(Anchor::home),
-            before: old.map(|_| shown(&was, &is)),
-            after: new.map(|_| shown(&is, &was)),
-        });
-    }
-
-    fn action(&self, old: Option<&Record>, new: Option<&Record>) -> &'static str {
-        let (Some(old), Some(new)) = (old, new) else {
-            return match new {
-                Some(_) if self.is_import() => "entity.import",
-                Some(_) => "entity.create",
-                None => "entity.purge",
-            };
-        };
-        let growth = new.classifications.len().cmp(&old.classifications.len());
-        match (old.is_deleted, new.is_deleted) {
-            (false, true) => "entity.delete",
-            (true, false) => "entity.create",
-            _ if old.attributes != new.attributes => "entity.update",
-            _ if growth.is_gt() => "entity.classify",
-            _ if growth.is_lt() => "entity.declassify",
-            _ if old.classifications != new.classifications => "entity.reclassify",
-            _ if !new.labels.is_subset(&old.labels) => "entity.label",
-            _ if old.labels != new.labels => "entity.unlabel",
-            _ if old.business != new.business => "entity.annotate",
-            _ => "entity.update",
-        }
-    }
-
-    /// A link that is changed on its own is in the history of its second end.
-    pub(crate) fn record_link(&mut self, action: &'static str, link: &Link) {
-        let subject: &Guid = &link.ends[1];
-        self.changes.events.push(Event {
-            action,
-            subject: subject.to_string(),
-            dataset: self
-                .cached(subject)
-                .and_then(|end| Some(end.asset()?.home())),
-            before: None,
-            after: Some(json!(link)),
-        });
-    }
 }
 
 /// One for each name. Its own gives the attributes, and any one makes it propagate.
@@ -326,34 +253,5 @@ fn properties(record: &Record) -> Object {
     let values = groups.flat_map(|(group, values)| values.iter().map(move |one| (group, one)));
     values
         .map(|(group, (name, value))| (format!("{group}.{name}"), value.clone()))
-        .collect()
-}
-
-fn state(record: &Record) -> Object {
-    let attributes = record
-        .attributes
-        .iter()
-        .map(|(name, value)| (format!("attributes.{name}"), value.clone()));
-    let mut state = Object::from_iter(attributes);
-    state.insert("status".into(), record.status().into());
-    for (name, value) in [
-        ("classifications", json!(record.classifications)),
-        ("labels", json!(record.labels)),
-        ("businessAttributes", json!(record.business)),
-        ("customAttributes", json!(record.custom)),
-    ] {
-        state.extend((value != json!([]) && value != json!({})).then(|| (name.into(), value)));
-    }
-    state
-}
-
-/// The merge patch that makes `this` of `other`, one level deep.
-fn difference(this: &Object, other: &Object) -> Object {
-    let names = BTreeSet::from_iter(this.keys().chain(other.keys()));
-    let changed = names
-        .into_iter()
-        .filter(|name| this.get(*name) != other.get(*name));
-    changed
-        .map(|name| (name.clone(), this.get(name).cloned().unwrap_or_default()))
         .collect()
 }

@@ -1,5 +1,6 @@
 //! Writes. They change the view, and [`View::finish`] turns them into [`crate::Changes`].
 
+mod audit;
 mod delete;
 mod entities;
 mod finish;
@@ -7,6 +8,7 @@ mod identity;
 mod links;
 mod marks;
 mod publish;
+mod relationships;
 mod relay;
 mod typedefs;
 

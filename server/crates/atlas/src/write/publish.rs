@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::guid::Guid;
 use crate::json;
 use crate::naming::{self, Family};
-use crate::record::{Anchor, INPUTS, Link, OUTPUTS, Record};
+use crate::record::{Anchor, Link, Record, guids_of, is_lineage};
 use crate::source::Publication;
 use crate::view::{Reach, View, distinct, is_glossary_type};
 
@@ -76,7 +76,7 @@ impl View<'_> {
         };
         let mut changed = Vec::from_iter(self.written.iter().filter(has_news).cloned());
         for (link_type, ends) in self.links.before.keys() {
-            let is_lineage = [INPUTS, OUTPUTS].contains(&link_type.as_str());
+            let is_lineage = is_lineage(link_type);
             let owner = self.types.link(link_type).and_then(|of| of.owner);
             let is_column_lineage = link_type.contains("column_lineage");
             let is_changed =
@@ -131,7 +131,7 @@ impl View<'_> {
         if !self.types.is_a(&record.type_name, "Process") {
             let is_moved = old.is_some_and(|old| old.anchor != record.anchor);
             let links = self.links.at(&record.guid).into_iter().filter(|_| is_moved);
-            let lineage = links.filter(|link| [INPUTS, OUTPUTS].contains(&link.type_name.as_str()));
+            let lineage = links.filter(|link| is_lineage(&link.type_name));
             let guids = Vec::from_iter(lineage.map(|link| link.ends[0].clone()));
             self.load(&guids)?;
             processes = guids.iter().filter_map(|guid| self.cached(guid)).collect();
@@ -299,10 +299,7 @@ impl View<'_> {
         let mut writes: BTreeMap<Dataset, BTreeMap<Name, Vec<ValueEdge>>> = BTreeMap::new();
         let mut steps = self.active(process, "columnLineages")?;
         steps.push(process.clone());
-        self.load_links(
-            &Vec::from_iter(steps.iter().map(|one| one.guid.clone())),
-            Reach::Structure,
-        )?;
+        self.load_links(&guids_of(&steps), Reach::Structure)?;
         for step in steps {
             let (inputs, outputs) = (
                 self.assets_at(&step, "inputs")?,

@@ -6,7 +6,6 @@ use std::collections::BTreeSet;
 use crate::error::Result;
 use crate::guid::Guid;
 use crate::record::{Classification, Record};
-use crate::types::{Category, Propagation};
 use crate::view::{TERM, View};
 
 /// A term's tags reach its assets by our own rules.
@@ -16,11 +15,7 @@ fn is_outside(record: &Record) -> bool {
 
 impl View<'_> {
     pub(super) fn relay(&mut self) -> Result<()> {
-        if !self
-            .types
-            .all()
-            .any(|one| one.def.category == Category::Classification)
-        {
+        if !self.types.has_classifications() {
             return Ok(());
         }
         let mut start = Vec::new();
@@ -39,8 +34,7 @@ impl View<'_> {
         for (key, old) in &self.links.before {
             for link in old.iter().cloned().chain(self.links.get(key)) {
                 let flow = self.propagation(&link);
-                let receivers =
-                    (0..2).filter(|side| flow != Propagation::None && flow.leaves(1 - side));
+                let receivers = (0..2).filter(|side| flow.leaves(1 - side));
                 start.extend(receivers.map(|side| link.ends[side].clone()));
             }
         }
