@@ -9,6 +9,7 @@ mod job;
 pub mod kyuubi;
 mod names;
 pub mod openlineage;
+mod partitions;
 mod run;
 mod statement;
 pub mod trino;
