@@ -32,7 +32,11 @@ impl FromStr for Address {
         let text = text.trim();
         let text = text.strip_prefix("jdbc:").unwrap_or(text);
         let options = text.split(['?', ';', '&']).skip(1);
-        for option in options.map(str::to_lowercase) {
+        // A certificate's path may hold any letters.
+        for option in options
+            .map(str::to_lowercase)
+            .filter(|o| !o.starts_with("ssl"))
+        {
             let marks = ["kerberos", "principal", "keytab", "krb", "gss"];
             ensure!(!marks.iter().any(|m| option.contains(m)), NO_KERBEROS);
         }
@@ -127,6 +131,12 @@ mod tests {
                 "{error}"
             );
         }
+    }
+
+    #[test]
+    fn a_certificates_path_does_not_ask_for_kerberos() {
+        let url = "postgres://a@db/shop?sslrootcert=/etc/pgssl/root.crt";
+        assert_eq!(url.parse::<Address>().unwrap().engine, Engine::Postgres);
     }
 
     #[test]
