@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use catchment_sql::Dialect;
+use tokio::task::spawn_blocking;
 
 use super::catalog::{column, figure, non_empty};
-use super::{Address, CATALOG_TIMEOUT, CatalogTable, Connection, Engine, Scope, Snapshot, View};
+use super::database::{self, Database};
+use super::trino::Trino;
+use super::{Address, CATALOG_TIMEOUT, CatalogTable, Engine, Row, Scope, Secret, Snapshot, View};
 use crate::api::{Partitions, Statistics};
 
 /// In each query, `{schema}` stands for a schema's name as a string literal.
@@ -91,15 +94,36 @@ const TRINO: Queries = Queries {
         FROM information_schema.columns WHERE table_schema = {schema} ORDER BY ordinal_position",
 };
 
-pub async fn read(
-    mut connection: Connection,
-    address: &Address,
-    scope: &Scope,
-) -> Result<Snapshot> {
-    let queries = match address.engine {
-        Engine::Postgres => &POSTGRES,
-        Engine::MySql => &MYSQL,
-        _ => &TRINO,
+enum Connection {
+    Database(Database),
+    Trino(Trino),
+}
+
+impl Connection {
+    async fn query(&mut self, sql: String) -> Result<Vec<Row>> {
+        match self {
+            Self::Database(database) => database.query(sql, CATALOG_TIMEOUT).await,
+            Self::Trino(trino) => {
+                let trino = trino.clone();
+                spawn_blocking(move || trino.query(&sql, CATALOG_TIMEOUT, &Default::default()))
+                    .await?
+            }
+        }
+    }
+}
+
+pub async fn read(address: &Address, secret: Option<&Secret>, scope: &Scope) -> Result<Snapshot> {
+    let (mut connection, queries) = match address.engine {
+        Engine::Postgres => (
+            Connection::Database(database::postgres(address, secret).await?),
+            &POSTGRES,
+        ),
+        Engine::MySql => (
+            Connection::Database(database::mysql(address, secret).await?),
+            &MYSQL,
+        ),
+        Engine::Trino => (Connection::Trino(Trino::new(address, secret)?), &TRINO),
+        _ => bail!("no catalog is read at a {} URL", address.url.scheme()),
     };
     // In MySQL a database is a schema, so a URL that names one means that one alone.
     let only = non_empty(&address.database())
@@ -182,7 +206,7 @@ async fn rows<const WIDTH: usize>(
     connection: &mut Connection,
     sql: String,
 ) -> Result<Vec<[String; WIDTH]>> {
-    let rows = connection.query(sql, CATALOG_TIMEOUT).await?.into_iter();
+    let rows = connection.query(sql).await?.into_iter();
     rows.map(|row| <[_; WIDTH]>::try_from(row).ok())
         .map(|row| Some(row?.map(Option::unwrap_or_default)))
         .collect::<Option<_>>()
