@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import subprocess
+import threading
 import time
 from pathlib import Path
 
@@ -45,3 +46,28 @@ def run(command, **options):
     done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+@contextlib.contextmanager
+def line_that_breaks(port, after_bytes):
+    """Passes connections on to a port, and cuts each once that much of the answers has come."""
+
+    def relay(source, target, room):
+        with contextlib.suppress(OSError):
+            while room > 0 and (data := source.recv(min(room, 65536))):
+                target.sendall(data)
+                room -= len(data)
+        for end in (source, target):
+            with contextlib.suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+
+    def accept(listener):
+        with contextlib.suppress(OSError):
+            while True:
+                near, far = listener.accept()[0], socket.create_connection(("127.0.0.1", port))
+                for route in [(near, far, 1 << 30), (far, near, after_bytes)]:
+                    threading.Thread(target=relay, args=route, daemon=True).start()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=accept, args=[listener], daemon=True).start()
+        yield listener.getsockname()[1]

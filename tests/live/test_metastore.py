@@ -1,11 +1,9 @@
-import contextlib
 import os
-import socket
 import sys
-import threading
 
 import pytest
 from catchment import DATABASE_PASSWORD
+from processes import line_that_breaks
 from pymetastore.hive_metastore import ttypes
 from pymetastore.metastore import HMS
 from pyspark.sql import SparkSession
@@ -55,27 +53,6 @@ def create(hive, name, view=None, comment=None):
     hive.create_table(table)
 
 
-@contextlib.contextmanager
-def cut_after(limit):
-    """The address of a relay to the Metastore that hangs up after `limit` bytes of replies."""
-
-    def pass_on(source, target, left):
-        with contextlib.suppress(OSError):
-            while left and (data := source.recv(min(left, 4096))):
-                target.sendall(data)
-                left -= len(data)
-            target.shutdown(socket.SHUT_RDWR)
-
-    def relay():
-        with listener.accept()[0] as client, socket.create_connection(("127.0.0.1", 23083)) as hms:
-            threading.Thread(target=pass_on, args=(client, hms, 1 << 30), daemon=True).start()
-            pass_on(hms, client, limit)
-
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        threading.Thread(target=relay, daemon=True).start()
-        yield f"thrift://127.0.0.1:{listener.getsockname()[1]}"
-
-
 def test_tables_of_hive_and_spark(server, hive, metastore):
     create(hive, "ids", view="SELECT `orders`.`id` + 1 FROM `dw`.`orders`")
     create(hive, "copied", comment=f"From jdbc:mysql://db/shop?password={DATABASE_PASSWORD}")
@@ -121,7 +98,8 @@ def test_a_sync_that_fails_halfway_deletes_nothing(server, hive):
     total = server.sync("default", url=URL)["created"]
     assert total > 120
     hive.drop_table("dw", "t0", False)
-    with cut_after(20_000) as url:
+    with line_that_breaks(23083, 20_000) as port:
+        url = f"thrift://127.0.0.1:{port}"
         assert "reading the database dw" in server.failed_sync("default", url=url)
     assert server.has("dw.t0") and server.has("dw.t99")
     result = server.sync("default", url=URL)

@@ -3,10 +3,8 @@
 import contextlib
 import os
 import signal
-import socket
 import sqlite3
 import sysconfig
-import threading
 import time
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,7 +14,7 @@ import pytest
 import trino
 from catchment import DATABASE_PASSWORD
 from planted import DAY, EMPTY_DAY, PARTITION, ROWS, TABLES, cases
-from processes import serving, wait_for
+from processes import line_that_breaks, serving, wait_for
 
 SPARK_PORT = 23100
 
@@ -267,31 +265,6 @@ def test_a_query_that_is_too_slow_or_cancelled_is_stopped_in_the_engine(server, 
         assert engine.busy() == 1
     server.call("POST", f"quality/runs/{run['id']}/cancel")
     assert_idle_and_well(server, engine)
-
-
-@contextlib.contextmanager
-def line_that_breaks(port, after_bytes):
-    """Passes connections on to a port, and cuts each once that much of the answers has come."""
-
-    def relay(source, target, room):
-        with contextlib.suppress(OSError):
-            while room > 0 and (data := source.recv(min(room, 65536))):
-                target.sendall(data)
-                room -= len(data)
-        for end in (source, target):
-            with contextlib.suppress(OSError):
-                end.shutdown(socket.SHUT_RDWR)
-
-    def accept(listener):
-        with contextlib.suppress(OSError):
-            while True:
-                near, far = listener.accept()[0], socket.create_connection(("127.0.0.1", port))
-                for route in [(near, far, 1 << 30), (far, near, after_bytes)]:
-                    threading.Thread(target=relay, args=route, daemon=True).start()
-
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        threading.Thread(target=accept, args=[listener], daemon=True).start()
-        yield listener.getsockname()[1]
 
 
 def test_a_line_that_breaks_at_any_point_gives_an_error_or_the_right_result(server, engine):
