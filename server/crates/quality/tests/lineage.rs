@@ -339,3 +339,14 @@ fn a_load_with_its_date_written_out_yields_to_the_job_that_takes_one() {
         assert_eq!(jobs(&plan.unwrap()), [format!("{name} 05-10..05-10")]);
     }
 }
+
+#[test]
+fn a_long_sum_in_a_partitions_value_is_no_day() {
+    let mut steps = resolve(DWD.1, &catalog(DDL)).steps;
+    for terms in [99, 900] {
+        let value = format!("date_add('${{date}}', 1{})", "+1".repeat(terms));
+        steps[0].reads[0].partitions[0][0].value = Some(value);
+        let needs = Routine::new("p", "job", &steps).needs(may(10));
+        assert_eq!(needs[0].partition, None);
+    }
+}

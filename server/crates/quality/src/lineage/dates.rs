@@ -7,10 +7,13 @@ use sqlparser::ast::{
 };
 use sqlparser::dialect::{Dialect, MySqlDialect, PostgreSqlDialect};
 use sqlparser::parser::Parser;
+use sqlparser::tokenizer::{Token, Tokenizer};
 
 use crate::template;
 
 const MAX_BYTES: usize = 4096;
+/// The parser bounds brackets, but not a chain such as `1 + 1 + …`, which is as deep as it is long.
+const MAX_WORDS_AND_SIGNS: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct Day {
@@ -41,12 +44,9 @@ impl Day {
     /// The days of a value or a bracketed list. None if any is not a day, or can't be worked out.
     pub fn parse(sql: &str) -> Option<Vec<Self>> {
         let quoted = with_quoted_variables(Some(sql).filter(|sql| sql.len() <= MAX_BYTES)?)?;
-        let parse =
-            |dialect: &dyn Dialect| Parser::new(dialect).try_with_sql(&quoted)?.parse_expr();
         // One takes text in double quotes, and the other `INTERVAL '1 day'`.
-        match parse(&MySqlDialect {})
-            .or_else(|_| parse(&PostgreSqlDialect {}))
-            .ok()?
+        match expression(&quoted, &MySqlDialect {})
+            .or_else(|| expression(&quoted, &PostgreSqlDialect {}))?
         {
             Expr::Tuple(members) => members.iter().map(day).collect(),
             value => Some(vec![day(&value)?]),
@@ -89,6 +89,29 @@ impl Day {
         self.moves.push(step);
         Some(self)
     }
+}
+
+fn expression(sql: &str, dialect: &dyn Dialect) -> Option<Expr> {
+    use Token::{
+        Comma, DoubleQuotedString, LParen, Number, RParen, SingleQuotedString, Whitespace,
+    };
+    let tokens = Tokenizer::new(dialect, sql).tokenize().ok()?;
+    let is_word_or_sign = |token: &&Token| {
+        !matches!(
+            token,
+            Whitespace(_)
+                | Comma
+                | LParen
+                | RParen
+                | Number(..)
+                | SingleQuotedString(_)
+                | DoubleQuotedString(_)
+        )
+    };
+    if tokens.iter().filter(is_word_or_sign).count() > MAX_WORDS_AND_SIGNS {
+        return None;
+    }
+    Parser::new(dialect).with_tokens(tokens).parse_expr().ok()
 }
 
 /// A partition of numbers takes `${date}` without quotes.
