@@ -286,6 +286,17 @@ pub fn table_named(name: &str) -> Result<Dataset> {
     }
 }
 
+impl Reference {
+    /// Its columns, for a rule whose own are these.
+    pub(crate) fn columns_for<'a>(&'a self, own: &'a [String]) -> &'a [String] {
+        if self.columns.is_empty() {
+            own
+        } else {
+            &self.columns
+        }
+    }
+}
+
 impl Check {
     /// The table's columns that it names, outside any SQL.
     pub fn columns(&self) -> Vec<&String> {

@@ -44,12 +44,7 @@ pub fn vet(rule: &Rule, context: Context) -> Result<Reads> {
     match &rule.check {
         Check::Accuracy { columns, reference } | Check::References { columns, reference } => {
             let other = table_named(&reference.table)?;
-            let theirs = if reference.columns.is_empty() {
-                columns
-            } else {
-                &reference.columns
-            };
-            vetter.add(&other, theirs);
+            vetter.add(&other, reference.columns_for(columns));
             vetter.condition("the reference's partition", &reference.partition, &other)?;
         }
         Check::Completeness { condition, .. } => {

@@ -25,11 +25,7 @@ impl Lookup {
             other.definition.dataset.source == table.definition.dataset.source,
             "the reference must be in the same source as the table"
         );
-        let names = if reference.columns.is_empty() {
-            columns
-        } else {
-            &reference.columns
-        };
+        let names = reference.columns_for(columns);
         let (own, theirs) = (table.columns(columns)?, other.columns(names)?);
         ensure!(
             !own.is_empty() && own.len() == theirs.len(),

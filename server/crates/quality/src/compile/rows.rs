@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::table::{Column, NUMBER, Table, Type, each};
+use super::table::{Column, NUMBER, Table, Type, each, unless};
 use super::times::{DATE, iso_time};
 use super::{Compiled, written};
 use crate::{PersonalNumber, Result, Scalar, ValueType, ensure, invalid};
@@ -14,11 +14,6 @@ const ID_CARD: &str = "(?:^|[^0-9])[1-9][0-9]{5}\
     |[0-9]{2}(?:0[1-9]|1[0-2])[0-3][0-9][0-9]{3})(?:[^0-9]|$)";
 /// One digest in a few hundred has a run of digits that looks like a phone number.
 const DIGEST: &str = "[0-9a-fA-F]{32,128}";
-
-/// True also where `condition` is NULL.
-fn unless(condition: &str) -> String {
-    format!("CASE WHEN {condition} THEN 0 ELSE 1 END = 1")
-}
 
 fn of_column(table: &Table, column: &Column, is_bad: &str) -> Compiled {
     table

@@ -141,6 +141,11 @@ fn without_variables<T: std::fmt::Display>(name: T) -> Result<T> {
     Ok(name)
 }
 
+/// True also where `condition` is NULL.
+pub fn unless(condition: &str) -> String {
+    format!("CASE WHEN {condition} THEN 0 ELSE 1 END = 1")
+}
+
 /// `form` for each item, joined.
 pub fn each<T>(
     items: impl IntoIterator<Item = T>,

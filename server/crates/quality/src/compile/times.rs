@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use super::table::{Column, Table, Type};
+use super::table::{Column, Table, Type, unless};
 use super::{Compiled, Context};
 use crate::{Engine, Result, Rule, TimeFormat, ensure, invalid};
 
@@ -81,8 +81,10 @@ pub fn timeliness(
         None => format!("{latency} IS NOT NULL"),
     };
     let is_bad = format!(
-        "{} IS NOT NULL AND {} IS NOT NULL AND CASE WHEN {is_sound} THEN 0 ELSE 1 END = 1",
-        begin.sql, end.sql
+        "{} IS NOT NULL AND {} IS NOT NULL AND {}",
+        begin.sql,
+        end.sql,
+        unless(&is_sound)
     );
     let (from, latency) = (table.from(), table.engine.double(&latency));
     Ok(table
@@ -124,10 +126,7 @@ pub fn drift(
         midnight(after).map_err(no_such_day)?,
     );
     let is_of_the_day = format!("{time} BETWEEN {start} AND {}.9995", end - 1);
-    let is_stray = format!(
-        "{} IS NOT NULL AND CASE WHEN {is_of_the_day} THEN 0 ELSE 1 END = 1",
-        column.sql
-    );
+    let is_stray = format!("{} IS NOT NULL AND {}", column.sql, unless(&is_of_the_day));
 
     let from = table.from();
     let mut compiled = Compiled::over(&from).counting("outside", &is_stray, &from);
