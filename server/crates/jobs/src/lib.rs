@@ -18,6 +18,7 @@ mod shell;
 mod text;
 mod threads;
 mod tools;
+mod wordings;
 
 pub use checks::{JobLint, LintSettings, LintSwitch, ReviewSettings};
 pub use coverage::{Coverage, JobStatus, counted};

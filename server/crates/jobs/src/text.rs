@@ -3,6 +3,8 @@ use std::sync::Arc;
 
 use catchment_model::Place;
 
+use crate::SourceFile;
+
 /// A string that knows on which line of which file each part of it was written.
 ///
 /// A part that is only known when the job runs is spelled `${name}`.
@@ -21,6 +23,10 @@ struct Run {
 }
 
 impl Text {
+    pub fn of_file(file: &SourceFile) -> Self {
+        Self::starting_at(&Place::at(file.path.clone(), 1), &file.text)
+    }
+
     /// Text that begins at `place` and goes on down its file.
     pub fn starting_at(place: &Place, string: &str) -> Self {
         let starts = string
@@ -182,6 +188,24 @@ pub(crate) fn unknowns(string: &str) -> impl Iterator<Item = &str> {
         .split("${")
         .skip(1)
         .filter_map(|rest| Some(rest.split_once('}')?.0))
+}
+
+/// The name in a value that is one `${name}` and nothing else.
+pub(crate) fn sole_unknown(value: &str) -> Option<&str> {
+    value
+        .strip_prefix("${")?
+        .strip_suffix('}')
+        .filter(|name| !name.contains('}'))
+}
+
+/// What stands around the `${…}` of a value.
+pub(crate) fn known_parts(value: &str) -> impl Iterator<Item = &str> {
+    let parts = value.split("${").enumerate();
+    parts.map(|(index, part)| {
+        part.split_once('}')
+            .filter(|_| index > 0)
+            .map_or(part, |(_, rest)| rest)
+    })
 }
 
 pub(crate) fn is_known(string: &str) -> bool {

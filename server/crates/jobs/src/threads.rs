@@ -27,7 +27,7 @@ fn pool(name: &'static str, start: fn()) -> ThreadPool {
 }
 
 /// Runs `work`, and the rayon iterators in it, on threads whose stacks hold the deepest input that
-/// the limits allow. It blocks. Every entry point of this crate calls it itself.
+/// the limits allow. It blocks. Reading and linking call it themselves.
 pub fn on_analysis_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     if IS_BULK.get() { &BULK } else { &PROMPT }.install(work)
 }

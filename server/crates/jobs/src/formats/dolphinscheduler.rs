@@ -11,7 +11,7 @@ use super::document::{Document, Format, Loose};
 use crate::read::{Project, Work};
 use crate::shell::dates::{Shift, is_literal_date};
 use crate::text::Text;
-use crate::tools::{Connection, column_names};
+use crate::tools::{Connection, column_names, without_conditions};
 use crate::{Field, Input, Matching, Output, SourceFile, shell};
 
 struct Workflow<'d> {
@@ -197,7 +197,7 @@ impl TaskReader<'_, '_> {
     /// A task's script is shown as a file of its own, since the export has it on one line.
     fn script(&mut self, written: &str) -> Text {
         let file = SourceFile::new(self.work.name.as_str(), written);
-        let mut text = Text::starting_at(&Place::at(file.path.clone(), 1), &file.text);
+        let mut text = Text::of_file(&file);
         self.work.show(&file);
         for (name, value) in &self.parameters {
             let used = format!("${{{name}}}");
@@ -283,10 +283,7 @@ impl TaskReader<'_, '_> {
             )?),
             "HDFS" => Input::Whole(self.folder(&from["exportDir"], place)?),
             _ if from["srcQueryType"].scalar() == "1" => {
-                let query = self
-                    .script(from["srcQuerySql"].text())
-                    .replace("\\$CONDITIONS", "1 = 1")
-                    .replace("$CONDITIONS", "1 = 1");
+                let query = without_conditions(&self.script(from["srcQuerySql"].text()));
                 Input::Query(self.work.script(query, &database, Vec::new()))
             }
             _ => match (

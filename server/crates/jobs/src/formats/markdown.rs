@@ -1,6 +1,6 @@
 //! SQL and shell that are fenced in a document.
 
-use catchment_model::{Cause, Name, Place};
+use catchment_model::{Cause, Name};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use crate::kinds::FileKind;
@@ -82,7 +82,7 @@ fn read_shell(work: &mut Work<'_>, file: &SourceFile, block: Text) {
 }
 
 fn blocks(file: &SourceFile) -> Vec<(String, Text)> {
-    let whole = Text::starting_at(&Place::at(file.path.clone(), 1), &file.text);
+    let whole = Text::of_file(file);
     let (mut blocks, mut open) = (Vec::new(), None);
     for (event, range) in Parser::new(&file.text).into_offset_iter() {
         match (event, &mut open) {

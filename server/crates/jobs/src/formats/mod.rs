@@ -59,14 +59,7 @@ pub(crate) fn read_linked_files<'p>(project: &'p Project<'p>) -> Vec<Work<'p>> {
         match document.format {
             Format::DataX => {
                 let mut work = Work::of_file(project, document.file);
-                datax::read(
-                    &mut work,
-                    &Text::starting_at(
-                        &Place::at(document.file.path.clone(), 1),
-                        &document.file.text,
-                    ),
-                    &[],
-                );
+                datax::read(&mut work, &Text::of_file(document.file), &[]);
                 works.push(work);
             }
             Format::Dbt => works.extend(dbt::read(project, document)),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 use catchment_model::{
-    Catalog, Cause, Dataset, Definition, Diagnostic, Origin, Place, Resolution, Severity,
+    Catalog, Cause, Dataset, Definition, Diagnostic, Place, Resolution, Severity,
 };
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
@@ -193,13 +193,11 @@ impl Batch {
             self.unsettled.insert(job);
             return;
         }
-        let derives = facts
-            .definitions
-            .iter()
-            .any(|table| table.origin == Origin::Derived);
-        self.pending
-            .entry(job)
-            .or_insert(if derives { Wave::Defines } else { Wave::Reads });
+        self.pending.entry(job).or_insert(if facts.derives() {
+            Wave::Defines
+        } else {
+            Wave::Reads
+        });
     }
 
     fn finish(mut self, index: &mut Index) -> Linked {
@@ -300,12 +298,7 @@ fn differences(old: Option<&Facts>, new: Option<&Facts>) -> BTreeSet<DatasetNumb
 fn jobs_that_feed_a_cycle(index: &Index, changed: &HashSet<JobNumber>) -> Vec<JobNumber> {
     let derives = |job: &JobNumber| {
         let facts = index.facts(*job).filter(|facts| !facts.is_observed);
-        facts.is_some_and(|facts| {
-            facts
-                .definitions
-                .iter()
-                .any(|table| table.origin == Origin::Derived)
-        })
+        facts.is_some_and(Facts::derives)
     };
     let mut waiting_for: HashMap<JobNumber, usize> = HashMap::default();
     let mut fed_by: HashMap<JobNumber, Vec<JobNumber>> = HashMap::default();

@@ -48,6 +48,13 @@ pub(super) struct Facts {
 }
 
 impl Facts {
+    /// Whether it makes a table from a query, whose columns follow those of other tables.
+    pub fn derives(&self) -> bool {
+        self.definitions
+            .iter()
+            .any(|table| table.origin == Origin::Derived)
+    }
+
     /// The datasets whose entry in the catalog it has a say in.
     pub fn contributions(&self) -> impl Iterator<Item = DatasetNumber> {
         let defined = self

@@ -5,7 +5,6 @@ mod project;
 mod sql_text;
 mod work;
 
-use catchment_model::Place;
 use rayon::prelude::*;
 
 pub(crate) use self::project::{Project, ROOT, absolute};
@@ -108,7 +107,7 @@ fn read_file<'p>(project: &'p Project<'p>, file: &SourceFile) -> Vec<Work<'p>> {
 
 fn read_script<'p>(project: &'p Project<'p>, file: &SourceFile, kind: FileKind) -> Work<'p> {
     let mut work = Work::of_file(project, file);
-    let text = Text::starting_at(&Place::at(file.path.clone(), 1), &file.text);
+    let text = Text::of_file(file);
     match kind {
         FileKind::Shell => shell::read(&mut work, file, text),
         _ => work.run_sql(text, &Connection::default(), Vec::new()),

@@ -123,10 +123,7 @@ impl<'p> Work<'p> {
         let file = self.project.find(path, folder)?;
         self.used.insert(file.path.clone());
         self.show(file);
-        Some(Text::starting_at(
-            &Place::at(file.path.clone(), 1),
-            &file.text,
-        ))
+        Some(Text::of_file(file))
     }
 
     /// Adds a task, unless another branch has led to the same.

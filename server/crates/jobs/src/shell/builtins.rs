@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use catchment_model::Place;
 
-use super::world::{Arguments, Flow, Trust, Variable, World, sole_unknown, unknown};
+use super::world::{Arguments, Flow, Trust, Variable, World, unknown};
 use super::{Shell, conditions, expand, filters};
 use crate::kinds::base_name;
-use crate::text::Text;
+use crate::text::{Text, sole_unknown};
 
 impl Shell<'_, '_> {
     pub(super) fn execute(

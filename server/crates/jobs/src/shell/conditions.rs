@@ -10,8 +10,8 @@ use super::Shell;
 use super::parse::Source;
 use super::patterns::Pattern;
 use super::pieces::Quoting;
-use super::world::{Trust, Variable, World, sole_unknown, unknown};
-use crate::text::{Text, is_date_name, is_known};
+use super::world::{Trust, Variable, World, unknown};
+use crate::text::{Text, is_date_name, is_known, known_parts, sole_unknown};
 
 const MAX_SUM_BYTES: usize = 200;
 const MAX_SUM_BRACKETS: usize = 5;
@@ -138,15 +138,8 @@ impl Shell<'_, '_> {
             return None;
         }
         // What is unknown becomes a variable that is not set, so that an assignment still happens.
-        let parts = sum.split("${").enumerate().map(|(index, part)| {
-            if index == 0 {
-                part
-            } else {
-                part.split_once('}').map_or("", |(_, rest)| rest)
-            }
-        });
-        let expression =
-            brush_parser::arithmetic::parse(&parts.collect::<Vec<_>>().join("__unknown")).ok()?;
+        let parts: Vec<_> = known_parts(&sum).collect();
+        let expression = brush_parser::arithmetic::parse(&parts.join("__unknown")).ok()?;
         self.trust = self.trust.max(Trust::Count);
         self.sum(&expression, &written.place(), world)
     }

@@ -7,9 +7,9 @@ use brush_parser::ast::{self, AndOr, CaseItemPostAction, Command, CompoundComman
 
 use super::parse::Source;
 use super::patterns::Pattern;
-use super::world::{self, Flow, Trust, Variable, World, merge, sole_unknown, unknown};
+use super::world::{self, Flow, Trust, Variable, World, merge, unknown};
 use super::{MAX_ITEMS, Shell};
-use crate::text::{Text, is_known};
+use crate::text::{Text, is_known, sole_unknown};
 
 /// The worlds in which the last command may have succeeded, and those in which it may have failed.
 /// Those that have stopped running are among the second.

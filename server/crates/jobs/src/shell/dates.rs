@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::world::sole_unknown;
+use crate::text::sole_unknown;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Shift {

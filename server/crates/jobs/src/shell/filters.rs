@@ -6,10 +6,10 @@ use regex::Regex;
 
 use super::dates::{self, Shift};
 use super::expand::unescape;
-use super::world::{World, sole_unknown, unknown};
+use super::world::{World, unknown};
 use super::{MAX_ITEMS, Shell};
 use crate::kinds::{base_name, folder_of};
-use crate::text::{Text, is_known};
+use crate::text::{Text, is_known, sole_unknown};
 
 pub(super) const NAMES: [&str; 18] = [
     "echo", "printf", "cat", "date", "pwd", "dirname", "basename", "readlink", "realpath", "seq",

@@ -11,8 +11,8 @@ use super::dates::Shift;
 use super::expand::Expansion;
 use super::patterns::Pattern;
 use super::pieces::Quoting;
-use super::world::{Trust, Variable, World, sole_unknown, unknown};
-use crate::text::{Text, is_known};
+use super::world::{Trust, Variable, World, unknown};
+use crate::text::{Text, is_known, sole_unknown};
 
 /// The grammar backtracks at each of these, so an expansion with more is left unknown.
 const MAX_BRACKETS: usize = 7;

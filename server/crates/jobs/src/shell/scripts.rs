@@ -9,12 +9,12 @@ use super::builtins::known_arguments;
 use super::dates::{Shift, is_literal_date};
 use super::memo::Repertoire;
 use super::patterns::Pattern;
-use super::world::{Arguments, Flow, Trust, World, sole_unknown, unknown};
+use super::world::{Arguments, Flow, Trust, World, unknown};
 use super::{ROOT, Shell};
 use crate::SourceFile;
 use crate::kinds::{FileKind, base_name, folder_of};
 use crate::read::{Work, absolute};
-use crate::text::{Text, is_known};
+use crate::text::{Text, is_known, sole_unknown};
 use crate::tools::{self, Invocation};
 
 const MAX_CALL_DEPTH: usize = 8;
@@ -271,7 +271,7 @@ impl<'p> Shell<'_, 'p> {
         self.work.project.memo.repertoire(&file.path, || {
             let mut work = Work::of_file(self.work.project, file);
             work.is_survey = true;
-            let script = Text::starting_at(&Place::at(file.path.clone(), 1), &file.text);
+            let script = Text::of_file(file);
             Shell::new(&mut work, &file.path).run_shared(script, vec![super::first_world(file)]);
             work
         })
@@ -283,10 +283,7 @@ impl<'p> Shell<'_, 'p> {
             depth: self.depth,
             ..Shell::new(&mut work, &file.path)
         };
-        shell.run_shared(
-            Text::starting_at(&Place::at(file.path.clone(), 1), &file.text),
-            vec![world],
-        );
+        shell.run_shared(Text::of_file(file), vec![world]);
         self.work.fuel = work.fuel;
         self.spend(1, &Text::made_at(&Place::at(file.path.clone(), 1), " "));
         work

@@ -10,9 +10,9 @@ use brush_parser::ast::{
 
 use super::parse::Source;
 use super::pieces::Quoting;
-use super::world::{self, Variable, World, sole_unknown, unknown};
+use super::world::{self, Variable, World, unknown};
 use super::{MAX_ITEMS, Shell};
-use crate::text::Text;
+use crate::text::{Text, sole_unknown};
 
 const DECLARATIONS: [&str; 5] = ["export", "local", "declare", "typeset", "readonly"];
 

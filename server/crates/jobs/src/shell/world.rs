@@ -6,7 +6,7 @@ use std::rc::Rc;
 use catchment_model::{Name, Place};
 
 use super::dates;
-use crate::text::{Text, is_known};
+use crate::text::{Text, is_known, known_parts, sole_unknown};
 
 /// More ways than this through a script are followed as one, in which what differs is unknown.
 const MAX_WORLDS: usize = 128;
@@ -93,14 +93,6 @@ pub(super) struct World {
 
 pub(super) fn unknown(name: &str, place: &Place) -> Text {
     Text::made_at(place, &format!("${{{name}}}"))
-}
-
-/// The name in a value that is one `${name}` and nothing else.
-pub(super) fn sole_unknown(value: &str) -> Option<&str> {
-    value
-        .strip_prefix("${")?
-        .strip_suffix('}')
-        .filter(|name| !name.contains('}'))
 }
 
 impl World {
@@ -215,7 +207,7 @@ fn join_values<'t>(a: &'t Text, b: &'t Text) -> Option<&'t Text> {
             && a.contains(' ')
             && (b.trim().is_empty() || b.trim_end().ends_with(';'));
         let is_default = b_is_open && !b_is_date && !a.is_empty();
-        let differs_in_unknowns = !is_known(a) && !is_known(b) && outline(a).eq(outline(b));
+        let differs_in_unknowns = !is_known(a) && !is_known(b) && known_parts(a).eq(known_parts(b));
         adds_clause
             || is_default
             || (a_is_date && b_is_date)
@@ -225,16 +217,6 @@ fn join_values<'t>(a: &'t Text, b: &'t Text) -> Option<&'t Text> {
         .into_iter()
         .find(|(a, b)| stands_for(a, b))
         .map(|(kept, _)| kept)
-}
-
-/// The known parts of a value.
-fn outline(value: &str) -> impl Iterator<Item = &str> {
-    let parts = value.split("${").enumerate();
-    parts.map(|(index, part)| {
-        part.split_once('}')
-            .filter(|_| index > 0)
-            .map_or(part, |(_, rest)| rest)
-    })
 }
 
 /// Joins the worlds that need not be kept apart.

@@ -5,7 +5,7 @@ use catchment_sql::Dialect;
 use super::options::Options;
 use super::{Connection, Invocation};
 use crate::read::Work;
-use crate::text::{Text, is_known};
+use crate::text::{Text, is_known, sole_unknown};
 
 /// The names of a client's options, without hyphens.
 pub(super) struct Client {
@@ -176,12 +176,7 @@ impl Client {
             scripts.extend(call.input.clone());
         }
         session.push(&Text::join(&scripts, "\n;\n"));
-        if let Some(name) = session
-            .trim()
-            .strip_prefix("${")
-            .and_then(|rest| rest.strip_suffix('}'))
-            .filter(|name| !name.contains('}'))
-        {
+        if let Some(name) = sole_unknown(session.trim()) {
             let origin = if name == "?" {
                 "a command's output".to_owned()
             } else {

@@ -11,10 +11,11 @@ use catchment_model::{Name, Place};
 use self::clients::Client;
 pub(crate) use self::connection::Connection;
 use self::options::Options;
+pub(crate) use self::sqoop::without_conditions;
 use crate::kinds::{FileKind, base_name};
 use crate::read::{Work, is_statement};
 use crate::settings::Effects;
-use crate::text::{Text, unknowns};
+use crate::text::{Text, sole_unknown, unknowns};
 
 /// One run of a program.
 pub(crate) struct Invocation<'i> {
@@ -92,10 +93,7 @@ pub(crate) fn run(work: &mut Work<'_>, call: &Invocation<'_>) -> bool {
 /// `$HIVE_HOME/bin/hive` is `hive`, and so is a `$hive` or `$HIVE_BIN` that is set elsewhere.
 fn program_name(word: &str) -> String {
     let name = base_name(word);
-    let variable = unknowns(name)
-        .next()
-        .filter(|variable| variable.len() + 3 == name.len())
-        .map(str::to_lowercase);
+    let variable = sole_unknown(name).map(str::to_lowercase);
     let tool = variable.map(|variable| {
         variable
             .trim_end_matches("_bin")

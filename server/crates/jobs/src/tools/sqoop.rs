@@ -122,12 +122,8 @@ fn import(
     let table = options.text(&["table"]);
     let input = match options.get(&["query", "e"]) {
         Some(query) => {
-            let query = query
-                .replace("\\$CONDITIONS", "1 = 1")
-                .replace("$CONDITIONS", "1 = 1")
-                .replace("${CONDITIONS}", "1 = 1");
             work.require_known(database.schema.as_deref().unwrap_or_default(), place)?;
-            Input::Query(work.script(query, database, Vec::new()))
+            Input::Query(work.script(without_conditions(query), database, Vec::new()))
         }
         None => {
             let table = work.table(table?, database, place)?;
@@ -201,6 +197,14 @@ fn import(
     };
     work.transfer("Sqoop", place, input, output, matching);
     Some(())
+}
+
+/// Sqoop puts each mapper's share of the rows in place of `$CONDITIONS`.
+pub(crate) fn without_conditions(query: &Text) -> Text {
+    query
+        .replace("\\$CONDITIONS", "1 = 1")
+        .replace("$CONDITIONS", "1 = 1")
+        .replace("${CONDITIONS}", "1 = 1")
 }
 
 fn export(
