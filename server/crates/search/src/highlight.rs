@@ -7,7 +7,7 @@ use memchr::memmem::Finder;
 
 use crate::score::Pattern;
 use crate::stored::Stored;
-use crate::text::{Unit, plain_name, units};
+use crate::text::{Unit, plain_letters, units};
 
 /// A text and the parts of it that match.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -85,13 +85,7 @@ impl<'a> Highlighter<'a> {
 
     fn is_named(&self, column: &str) -> bool {
         let asked = self.pattern.name.rsplit('.').next().unwrap_or_default();
-        match column
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-        {
-            true => column.eq_ignore_ascii_case(asked),
-            false => plain_name(column) == asked,
-        }
+        plain_letters(column).eq(asked.chars())
     }
 
     /// A column counts if it has all of the query, or a part that the table's own texts lack.

@@ -81,7 +81,7 @@ impl Dictionary {
     /// The best weight of each of these documents, which are in order. It is 0 without a term.
     pub fn weigh(&self, terms: &Found, among: &[(DocId, u32)]) -> Result<Vec<u8>, Error> {
         let (mut weights, mut of_all) = (vec![0; among.len()], Vec::new());
-        for term @ (info, closeness) in terms {
+        for term @ (info, closeness) in terms.iter().filter(|_| !among.is_empty()) {
             if among.len() * SEEK_COST >= info.doc_freq as usize {
                 of_all.resize(self.documents, 0);
                 self.visit(term, |at, weight| raise(&mut of_all[at as usize], weight))?;

@@ -1,6 +1,8 @@
 //! Scores the documents of a segment against a query's text. Its rarest unit names the
 //! candidates, and the others only narrow them down.
 
+use std::iter::zip;
+
 use tantivy::{DocId, SegmentReader};
 
 use crate::Error;
@@ -83,45 +85,54 @@ impl Scorer {
             .map(pair)
             .collect::<Result<_, _>>()?;
         let mut scores = self.with_every_unit(pattern, &pairs)?;
-        for pair in &pairs {
-            self.add(&mut scores, pair, 2)?;
-        }
         self.add_whole_texts(&mut scores, pattern)?;
         self.add_names(&mut scores, pattern)?;
         Ok(scores)
     }
 
+    /// Scores the units and their pairs. Each list of postings is read once, beside the rarest.
     fn with_every_unit(&self, pattern: &Pattern, pairs: &[Found]) -> Result<Scores, Error> {
-        let mut wanted = Vec::new();
+        let runs_of = |at: usize| (at.saturating_sub(1)..=at).filter(|&at| pattern.runs_on(at));
+        let mut units = Vec::new();
         for (at, unit) in pattern.units.iter().enumerate() {
-            let mut terms = Vec::new();
-            if !pattern.is_in_run(at) {
-                terms = self.terms_of(unit, pattern.allows_typo)?;
-            }
-            for first in (at.saturating_sub(1)..=at).filter(|&first| pattern.runs_on(first)) {
-                terms.extend_from_slice(&pairs[first]);
-            }
+            let terms = match pattern.is_in_run(at) {
+                true => runs_of(at).flat_map(|at| pairs[at].clone()).collect(),
+                false => self.terms_of(unit, pattern.allows_typo)?,
+            };
             if terms.is_empty() {
                 return Ok(Vec::new());
             }
-            wanted.push(terms);
+            units.push((at, terms));
         }
-        wanted.sort_by_cached_key(postings_in);
-        let Some((rarest, others)) = wanted.split_first() else {
+        units.sort_by_cached_key(|(_, terms)| postings_in(terms));
+        let Some(((_, rarest), others)) = units.split_first() else {
             return Ok(Vec::new());
         };
         let candidates = self.words.documents(rarest)?.into_iter();
         let mut scores = Vec::from_iter(candidates.map(|(at, weight)| (at, 1 + u32::from(weight))));
-        for terms in others {
-            let mut kept = 0;
-            for (index, weight) in self.words.weigh(terms, &scores)?.into_iter().enumerate() {
-                let (at, score) = scores[index];
-                // Written without a branch, which would be mispredicted as often as not.
-                scores[kept] = (at, score + u32::from(weight));
-                kept += usize::from(weight > 0);
-            }
-            scores.truncate(kept);
+        let (in_runs, words): (Vec<_>, Vec<_>) =
+            others.iter().partition(|(at, _)| pattern.is_in_run(*at));
+        for (_, terms) in words {
+            let weights = self.words.weigh(terms, &scores)?;
+            add_weights(&mut scores, &weights, 1);
+            keep(&mut scores, &weights);
         }
+
+        let (mut of_pairs, mut least) = (Vec::new(), vec![u8::MAX; scores.len()]);
+        for pair in pairs {
+            let weights = self.words.weigh(pair, &scores)?;
+            add_weights(&mut scores, &weights, 2);
+            of_pairs.push(weights);
+        }
+        for (at, _) in in_runs {
+            let mut weights = vec![0; scores.len()];
+            for of_pair in runs_of(*at).map(|at| &of_pairs[at]) {
+                zip(&mut weights, of_pair).for_each(|(best, other)| *best = *other.max(best));
+            }
+            add_weights(&mut scores, &weights, 1);
+            zip(&mut least, weights).for_each(|(least, other)| *least = other.min(*least));
+        }
+        keep(&mut scores, &least);
         Ok(scores)
     }
 
@@ -136,16 +147,6 @@ impl Scorer {
         Ok(terms)
     }
 
-    fn add(&self, scores: &mut Scores, terms: &Found, times: u32) -> Result<(), Error> {
-        if !scores.is_empty() && !terms.is_empty() {
-            let weights = self.words.weigh(terms, scores)?;
-            for ((_, score), weight) in scores.iter_mut().zip(weights) {
-                *score += times * u32::from(weight);
-            }
-        }
-        Ok(())
-    }
-
     /// Favours a comment or column that is all of the query, and nothing more.
     fn add_whole_texts(&self, scores: &mut Scores, pattern: &Pattern) -> Result<(), Error> {
         let whole = whole_term(&pattern.units);
@@ -154,7 +155,9 @@ impl Scorer {
             terms.extend(self.words.find(Terms::OneTypoFrom(&whole), 3)?);
             admit(scores, &self.words.documents(&terms)?);
         }
-        self.add(scores, &terms, pattern.units.len() as u32)
+        let weights = self.words.weigh(&terms, scores)?;
+        add_weights(scores, &weights, pattern.units.len() as u32);
+        Ok(())
     }
 
     fn add_names(&self, scores: &mut Scores, pattern: &Pattern) -> Result<(), Error> {
@@ -178,6 +181,20 @@ impl Scorer {
         }
         Ok(())
     }
+}
+
+fn add_weights(scores: &mut Scores, weights: &[u8], times: u32) {
+    zip(scores, weights).for_each(|((_, score), weight)| *score += times * u32::from(*weight));
+}
+
+/// Keeps those that have a weight, with no branch, which would be mispredicted as often as not.
+fn keep(scores: &mut Scores, weights: &[u8]) {
+    let mut kept = 0;
+    for (index, &weight) in weights.iter().enumerate() {
+        scores[kept] = scores[index];
+        kept += usize::from(weight > 0);
+    }
+    scores.truncate(kept);
 }
 
 /// Adds those of the documents that are not there yet.

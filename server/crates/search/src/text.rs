@@ -111,9 +111,13 @@ fn joined(sign: char, units: &[Unit]) -> SmolStr {
 
 /// A name as people paste it, without its quotes and letter case.
 pub fn plain_name(name: &str) -> String {
+    plain_letters(name).collect()
+}
+
+pub fn plain_letters(name: &str) -> impl Iterator<Item = char> {
     let letters = name.trim().chars().map(narrow);
     let unquoted = letters.filter(|c| !matches!(c, '`' | '"'));
-    unquoted.flat_map(char::to_lowercase).collect()
+    unquoted.flat_map(char::to_lowercase)
 }
 
 /// Splits a full name into its source and schema, and its own name. A path is all its own name.
