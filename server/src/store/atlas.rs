@@ -33,11 +33,7 @@ pub async fn records(db: &mut Db, wanted: Records<'_>) -> Result<Vec<Record>> {
             .push("guid IN (SELECT guid FROM atlas_keys WHERE key")
             .among(keys)
             .push(")"),
-        Records::Homes(names, ids) => select
-            .push("home")
-            .among(&texts(names)[..])
-            .push(" OR origin")
-            .among(ids),
+        Records::Homes(names, ids) => at_homes(select, names, ids),
         Records::Page {
             type_name,
             after,
@@ -50,6 +46,21 @@ pub async fn records(db: &mut Db, wanted: Records<'_>) -> Result<Vec<Record>> {
         Records::Classified => select.push("is_classified"),
     };
     bodies(query, db).await
+}
+
+/// The home, origin and body of what [`Records::Homes`] gives.
+pub async fn bodies_at(
+    db: &mut Db,
+    names: &[Name],
+    ids: &[i64],
+) -> Result<Vec<(Option<String>, Option<i64>, Vec<u8>)>> {
+    let select = sql("SELECT home, origin, body FROM atlas_entities WHERE ");
+    at_homes(select, names, ids).all(db).await
+}
+
+fn at_homes(select: Sql, names: &[Name], ids: &[i64]) -> Sql {
+    let by_name = select.push("home").among(&texts(names)[..]);
+    by_name.push(" OR origin").among(ids)
 }
 
 pub async fn links(db: &mut Db, wanted: Links<'_>) -> Result<Vec<Link>> {

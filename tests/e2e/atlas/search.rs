@@ -172,3 +172,81 @@ fn any_one_of_a_tables_columns_may_be_the_unclassified_one() {
         .read("search/dsl?query=hive_table where name = 'users' and columns isa _NOT_CLASSIFIED");
     assert_eq!(found["approximateCount"], 1);
 }
+
+/// A search skips the datasets that lack its word, unless it has alternatives.
+#[test]
+fn every_word_of_every_entity_finds_what_a_look_at_all_of_them_finds() {
+    let server = start();
+    server.submit("Nightly", USERS_SQL.split_once(';').unwrap().1);
+    server.submit(
+        "kinds",
+        "CREATE VIEW dw.shown AS SELECT tel FROM ods.users;
+         CREATE EXTERNAL TABLE ods.log (line STRING COMMENT 'Écrit') LOCATION '/lake/log' TBLPROPERTIES ('codec'='zstd');
+         LOAD DATA INPATH '/inbox' INTO TABLE ods.log;
+         INSERT INTO dw.raw SELECT id, reverse(tel) FROM ods.users",
+    );
+    let said = json!({ "description": "handset", "labels": ["golden"], "owners": ["steward"] });
+    server
+        .call("PATCH", "/api/v1/assets/ods.users.tel", said)
+        .ok();
+    let column = server.guid("hive_column", "ods.log.line@primary");
+    server.classify(&column, json!({ "typeName": "PII" }));
+    let path = format!("entity/guid/{column}?name=displayName");
+    server.atlas("PUT", &path, "overlaid".into()).is(200);
+
+    let find = |query: &str, of: &str| {
+        let given = json!({ "query": query, "typeName": of, "limit": 1000 });
+        sorted(
+            &server.atlas("POST", "search/basic", given).is(200)["entities"],
+            "/guid",
+        )
+    };
+    let mut words = std::collections::BTreeSet::new();
+    for guid in find("", "_ALL_ENTITY_TYPES") {
+        let entity = server.read(&format!("entity/guid/{guid}"))["entity"].take();
+        let values = entity["attributes"].as_object().unwrap().values();
+        let texts = values
+            .filter_map(Value::as_str)
+            .chain(entity["typeName"].as_str());
+        let pieces = texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        words.extend(
+            pieces
+                .filter(|piece| piece.len() > 1)
+                .map(str::to_lowercase),
+        );
+    }
+    words.extend(["golden", "pii", "zstd", "users.tel@pri", "us*rs"].map(String::from));
+    for word in [
+        "overlaid",
+        "handset",
+        "reverse",
+        "nightly",
+        "écrit",
+        "cm",
+        "virtual_view",
+    ] {
+        assert!(words.contains(word), "{word}");
+    }
+    for word in &words {
+        for of in ["", "hive_column"] {
+            assert_eq!(
+                find(word, of),
+                find(&format!("{word} OR {word}"), of),
+                "{word}"
+            );
+        }
+    }
+}
+
+#[test]
+fn in_a_large_catalog_a_search_stops_counting_and_still_puts_the_very_name_first() {
+    let server = Server::start();
+    let columns = Vec::from_iter((0..250).map(|n| format!("order_{n} int"))).join(", ");
+    let tables = (0..500).map(|n| format!("create table dw.a{n} ({columns});"));
+    server.submit("many", &String::from_iter(tables));
+    server.submit("last", "create table dw.z (`order` int)");
+    let found = server.read("search/basic?typeName=hive_column&query=order&limit=2&marker=*");
+    let names = [0, 1].map(|at| text(&found["entities"][at]["attributes"]["qualifiedName"]));
+    assert_eq!(names, ["dw.z.order@primary", "dw.a0.order_0@primary"]);
+    assert!(found["approximateCount"].as_u64() < Some(125_000) && found["nextMarker"] == "2");
+}

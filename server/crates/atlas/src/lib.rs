@@ -30,7 +30,7 @@ pub use rest::{Need, Reply, Request};
 pub use search::parse_dsl;
 pub use source::{
     Asset, Assets, Changes, ColumnFlow, Entry, Event, Flow, Links, Mark, Marks, PastEvent,
-    Publication, Records, Row, Source, Tag,
+    Publication, Records, Row, Sieve, Source, Tag,
 };
 pub use transfer::{Archive, MAX_ZIP_BYTES, Report, check_options};
 pub use types::{Category, TagType, TypeDef, Types};

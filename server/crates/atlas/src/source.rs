@@ -74,12 +74,25 @@ pub enum Assets<'a> {
     Names(&'a [Name]),
     Ids(&'a [i64]),
     InSchema(&'a Dataset),
-    /// The next in order of name, among those whose name holds `needle` in any ASCII case.
+    /// The next in order of name. Some of those that the sieve does not let through may be there.
     Page {
         after: &'a str,
-        needle: &'a str,
+        sieve: Sieve<'a>,
         size: usize,
     },
+}
+
+/// What a dataset must hold for a wanted entity to be derived from it. Deriving is far dearer.
+#[derive(Clone, Copy, Default)]
+pub struct Sieve<'a> {
+    /// In its name, in any ASCII case.
+    pub in_name: &'a str,
+    /// In any case, in its name, its definition, its marks, or a record that is stored for it.
+    pub in_texts: &'a str,
+    /// Whether `in_texts` stands there with no ASCII letter, digit or `_` beside it.
+    pub is_whole_word: bool,
+    /// Whether `in_texts` may also be in a flow into it, or in the name of that flow's job.
+    pub or_in_flows: bool,
 }
 
 pub struct Asset {

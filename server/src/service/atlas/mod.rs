@@ -3,6 +3,7 @@
 
 mod change;
 mod messages;
+mod sieve;
 mod source;
 
 use std::sync::Arc;

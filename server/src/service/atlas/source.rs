@@ -62,11 +62,12 @@ impl Source for Catalog {
                 Assets::InSchema(schema) => {
                     assets::in_schema(db, &schema.source, &schema.schema).await?
                 }
-                Assets::Page {
-                    after,
-                    needle,
-                    size,
-                } => assets::containing(db, needle, after, size).await?,
+                Assets::Page { after, sieve, size } => {
+                    let sifted = self
+                        .service
+                        .sifted_assets(sieve, after, size, self.revision);
+                    sifted.await?
+                }
             };
             let revisions =
                 Vec::from_iter(BTreeSet::from_iter(rows.iter().map(|row| row.valid_from)));

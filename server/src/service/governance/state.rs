@@ -130,6 +130,11 @@ impl Governance {
         profiles.get(column.unwrap_or_default())
     }
 
+    /// By column. The dataset's own has the empty name.
+    pub fn profiles_of(&self, asset_id: i64) -> Option<&BTreeMap<String, Profile>> {
+        self.profiles.get(&asset_id)
+    }
+
     /// Those of all assets that exist, in no order.
     pub fn profiles(&self) -> impl Iterator<Item = (Spot, &Profile)> {
         let present = self

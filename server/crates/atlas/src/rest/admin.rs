@@ -28,7 +28,7 @@ impl View<'_> {
                     .types
                     .entity(request.text("type").unwrap_or_default())?;
                 let mut guids = Vec::new();
-                self.scan(&BTreeSet::from([of.def.name.clone()]), "", |view, page| {
+                self.scan(&BTreeSet::from([of.def.name.clone()]), |view, page| {
                     for record in page.iter().filter(|one| !one.is_deleted) {
                         guids.extend(view.sees(record)?.then(|| record.guid.clone()));
                     }
@@ -44,7 +44,7 @@ impl View<'_> {
         let types = self.types.clone();
         let [mut active, mut deleted, mut shells, mut tagged] =
             [(); 4].map(|()| BTreeMap::<Name, usize>::new());
-        self.scan(&types.searchable(), "", |view, page| {
+        self.scan(&types.searchable(), |view, page| {
             for record in page {
                 if view.sees(&record)? {
                     let counts = if record.is_deleted {

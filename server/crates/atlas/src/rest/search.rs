@@ -116,7 +116,7 @@ impl View<'_> {
             refuse!(FORBIDDEN, "saved searches are their owner's alone");
         }
         let mut own = Vec::new();
-        self.scan(&BTreeSet::from([SAVED_SEARCH.into()]), "", |view, page| {
+        self.scan(&BTreeSet::from([SAVED_SEARCH.into()]), |view, page| {
             own.extend(
                 page.into_iter()
                     .filter(|one| one.text("ownerName") == Some(&view.user)),

@@ -261,7 +261,7 @@ impl View<'_> {
             by.is_none()
                 .then(|| (String::new(), (Value::Null, blank()))),
         );
-        self.each_match(search, |view, record| {
+        self.each_match(search, self.sieve(search), |view, record| {
             let key = view
                 .row_of(by.as_slice(), &record)?
                 .pop()
@@ -281,7 +281,7 @@ impl View<'_> {
                 add(item, total, value);
             }
             match groups.len() {
-                ..=MAX_GROUPS => Ok(true),
+                ..=MAX_GROUPS => Ok(false),
                 _ => refuse!(TOO_LARGE, "a query may make {MAX_GROUPS} groups"),
             }
         })?;

@@ -17,8 +17,9 @@ use serde_json::Value;
 use crate::error::{Code, Result, refuse};
 use crate::guid::Guid;
 use crate::record::{QUALIFIED_NAME, Record, guids_of};
+use crate::source::Sieve;
 use crate::types::Category;
-use crate::view::{Reach, View, distinct};
+use crate::view::{Reach, View, clue, distinct};
 pub use basic::Parameters;
 pub use condition::order;
 use condition::{Condition, Field, Leaf, Test};
@@ -27,8 +28,8 @@ use text::Words;
 
 pub const DEFAULT_LIMIT: usize = 100;
 pub const MAX_LIMIT: usize = 10_000;
-/// A search in no order stops counting this far beyond its page.
-const COUNTED_AHEAD: usize = 10_000;
+/// Once its page is settled, a search counts on among this many entities.
+const COUNTED_AHEAD: usize = 50_000;
 
 pub fn pattern(expression: &str, ignores_case: bool) -> Result<Regex> {
     let built = RegexBuilder::new(expression)
@@ -77,7 +78,6 @@ impl View<'_> {
     /// A page of the matches, and how many were counted.
     fn search(&mut self, search: &Search, page: Page) -> Result<(Vec<Arc<Record>>, usize)> {
         let wanted = page.offset + page.limit;
-        let is_ordered = search.order.is_some() || search.words.is_some();
         let descends = search.order.as_ref().is_some_and(|order| order.1);
         let sort = |best: &mut Vec<(Value, Arc<Record>)>| {
             best.sort_by(|a, b| {
@@ -89,34 +89,75 @@ impl View<'_> {
             });
             best.truncate(wanted);
         };
-        let (mut best, mut count) = (Vec::new(), 0);
-        self.each_match(search, |view, record| {
-            let key = match (&search.order, &search.words) {
-                (Some((field, _)), _) => {
-                    view.values(field, &record, None)?.pop().unwrap_or_default()
-                }
-                (None, Some(words)) => words.rank(&record).into(),
-                (None, None) => Value::Null,
+        let words = search.words.as_ref().filter(|_| search.order.is_none());
+        // Those whose name is the only word can be looked for apart, so the rest need not be waited for.
+        let only_word = words.and_then(Words::only);
+        let good_enough = u8::from(only_word.is_some());
+        let (mut best, mut count, mut good) = (Vec::new(), 0, 0);
+        let is_whole = self.each_match(search, self.sieve(search), |view, record| {
+            let rank = words.map_or(0, |words| words.rank(&record));
+            let key = match &search.order {
+                Some((field, _)) => view.values(field, &record, None)?.pop().unwrap_or_default(),
+                None => rank.into(),
             };
             best.push((key, record));
             if best.len() > 2 * wanted {
                 sort(&mut best);
             }
             count += 1;
-            Ok(is_ordered || count < wanted + COUNTED_AHEAD)
+            good += usize::from(search.order.is_none() && rank <= good_enough);
+            // One more than the page tells that there is a next.
+            Ok(good > wanted)
         })?;
+        if let (Some(words), Some(word), false) = (words, only_word, is_whole) {
+            best.retain(|(rank, _)| rank != 0);
+            let sieve = Sieve {
+                in_texts: clue([word]),
+                is_whole_word: true,
+                ..Sieve::default()
+            };
+            let enough = best.len() + wanted;
+            self.each_match(search, sieve, |_, record| {
+                if words.rank(&record) == 0 {
+                    best.push((0.into(), record));
+                }
+                Ok(best.len() >= enough)
+            })?;
+        }
         sort(&mut best);
         Ok((page.of(best.into_iter().map(|one| one.1)), count))
     }
 
-    /// `visit` returns whether to go on.
+    fn sieve<'s>(&self, search: &'s Search) -> Sieve<'s> {
+        let is_table = |name: &Name| {
+            ["hive_table", "rdbms_table"]
+                .iter()
+                .any(|of| self.types.is_a(name, of))
+        };
+        let words = search.words.iter().flat_map(Words::required);
+        Sieve {
+            in_name: if search.types.iter().all(is_table) {
+                &search.needle
+            } else {
+                ""
+            },
+            in_texts: clue(words.chain([search.needle.as_str()])),
+            ..Sieve::default()
+        }
+    }
+
+    /// `visit` returns whether it has enough, after which only a few more pages are looked through.
+    /// Says whether that was all of them.
     fn each_match(
         &mut self,
         search: &Search,
+        sieve: Sieve,
         mut visit: impl FnMut(&mut Self, Arc<Record>) -> Result<bool>,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let (needs_links, needs_classifications) = search.condition.needs();
+        let (mut has_enough, mut beyond) = (false, 0);
         let mut try_page = |view: &mut Self, mut page: Vec<Arc<Record>>| {
+            beyond += if has_enough { page.len() } else { 0 };
             page.retain(|one| {
                 search
                     .words
@@ -129,28 +170,19 @@ impl View<'_> {
                 view.load_links(&guids_of(&page), Reach::Structure)?;
             }
             for record in page {
-                if view.holds(&search.condition, &record, None)?
-                    && view.sees(&record)?
-                    && !visit(view, record)?
-                {
-                    return Ok(false);
+                if view.holds(&search.condition, &record, None)? && view.sees(&record)? {
+                    has_enough = visit(view, record)?;
                 }
             }
-            Ok(true)
+            Ok(beyond < COUNTED_AHEAD)
         };
         let Some(guids) = self.candidates(search)? else {
-            let by_dataset = search.types.iter().all(|name| {
-                self.types.is_a(name, "hive_table") || self.types.is_a(name, "rdbms_table")
-            });
-            return self.scan(
-                &search.types,
-                if by_dataset { &search.needle } else { "" },
-                try_page,
-            );
+            self.sift(&search.types, sieve, try_page)?;
+            return Ok(beyond < COUNTED_AHEAD);
         };
         let mut page = Vec::from_iter(distinct(guids).iter().filter_map(|guid| self.cached(guid)));
         page.retain(|one| search.types.contains(&one.type_name));
-        try_page(self, page).map(drop)
+        try_page(self, page)
     }
 
     /// The only entities that can match, if the condition names them.

@@ -16,6 +16,7 @@ pub struct Words(Vec<Vec<Word>>);
 struct Word {
     /// Given as `attribute:word`.
     attribute: Option<String>,
+    text: String,
     pattern: Regex,
     is_excluded: bool,
     /// Without its wildcards, in lower case.
@@ -44,6 +45,7 @@ impl Words {
                         pattern: pattern(&wildcards(&word), true)?,
                         is_excluded: std::mem::take(&mut is_excluded),
                         plain: word.trim_matches('*').to_lowercase(),
+                        text: word,
                     });
                 }
             }
@@ -58,6 +60,18 @@ impl Words {
                 .iter()
                 .all(|word| word.is_in(record, is_shown) != word.is_excluded)
         })
+    }
+
+    /// The words that every match holds.
+    pub fn required(&self) -> impl Iterator<Item = &str> {
+        let words = self.0.iter().flatten().filter(|_| self.0.len() == 1);
+        words
+            .filter(|word| !word.is_excluded)
+            .map(|word| &*word.text)
+    }
+
+    pub fn only(&self) -> Option<&str> {
+        self.required().next().filter(|_| self.0[0].len() == 1)
     }
 
     /// 0 if a word is its name, 1 if one is in its name, and otherwise 2.

@@ -57,7 +57,7 @@ impl View<'_> {
     fn everything(&mut self) -> Result<Vec<Guid>> {
         let mut guids = Vec::new();
         let types = self.types.names(Category::Entity).collect();
-        self.scan(&types, "", |_, page| {
+        self.scan(&types, |_, page| {
             guids.extend(guids_of(&page));
             Ok(true)
         })?;
@@ -101,7 +101,7 @@ impl View<'_> {
             types.extend(self.types.family(&self.types.entity(name.trim())?.def.name));
         }
         let mut guids = Vec::new();
-        self.scan(&types, "", |view, page| {
+        self.scan(&types, |view, page| {
             for one in page {
                 let fits = tests.iter().all(|(name, test)| {
                     let shown = one.text(name).filter(|_| !view.withholds(&one, name));

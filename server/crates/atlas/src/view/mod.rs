@@ -4,6 +4,7 @@
 //! own writes until [`View::finish`].
 
 mod assets;
+mod clue;
 mod glossary;
 mod links;
 mod processes;
@@ -26,6 +27,7 @@ use crate::source::{Assets, Changes, Marks, Records, Source, Tag};
 use crate::transfer::Losses;
 use crate::types::{Category, Type, Types};
 use crate::wire::Reference;
+pub use clue::clue;
 pub use glossary::{CATEGORY, GLOSSARY, TERM, is_glossary_link, is_glossary_type};
 pub use links::{Reach, Related};
 

@@ -10,20 +10,28 @@ use crate::error::Result;
 use crate::guid::Guid;
 use crate::naming::{DERIVED_COLUMNS, DERIVED_DATASETS, FAMILIES};
 use crate::record::{Record, guids_of};
-use crate::source::{Assets, Records};
+use crate::source::{Assets, Records, Sieve};
 
 const RECORDS_PER_PAGE: usize = 2000;
-const ASSETS_PER_PAGE: usize = 500;
+const ASSETS_PER_PAGE: usize = 100;
 /// A view that has written nothing lets go of its entities beyond this many.
 const MAX_CACHED: usize = 50_000;
 
 impl View<'_> {
-    /// `visit` returns whether to go on. Derived entities are passed over if the name of their
-    /// dataset lacks `needle`.
+    /// `visit` returns whether to go on.
     pub(crate) fn scan(
         &mut self,
         types: &BTreeSet<Name>,
-        needle: &str,
+        visit: impl FnMut(&mut Self, Vec<Arc<Record>>) -> Result<bool>,
+    ) -> Result<()> {
+        self.sift(types, Sieve::default(), visit)
+    }
+
+    /// The same, but it may pass over the entities that are derived from what the sieve holds back.
+    pub(crate) fn sift(
+        &mut self,
+        types: &BTreeSet<Name>,
+        mut sieve: Sieve,
         mut visit: impl FnMut(&mut Self, Vec<Arc<Record>>) -> Result<bool>,
     ) -> Result<()> {
         let mut offer = |view: &mut Self, guids: Vec<Guid>, derived: bool| {
@@ -68,12 +76,13 @@ impl View<'_> {
             wants(&DERIVED_COLUMNS),
             wants(&["hive_process", "hive_column_lineage"]),
         );
+        sieve.or_in_flows = processes;
         let mut after =
             Some(Name::default()).filter(|_| columns || processes || wants(&DERIVED_DATASETS));
         while let Some(name) = after {
             let page = Assets::Page {
                 after: &name,
-                needle,
+                sieve,
                 size: ASSETS_PER_PAGE,
             };
             let homes = if columns {

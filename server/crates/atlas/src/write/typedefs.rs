@@ -98,7 +98,7 @@ impl View<'_> {
             Category::Enum | Category::Struct => return Ok(false),
         };
         let mut is_found = false;
-        self.scan(&types, "", |_, page| {
+        self.scan(&types, |_, page| {
             is_found = page
                 .iter()
                 .any(|one| one.type_name == def.name || one.business.contains_key(&*def.name));
