@@ -67,6 +67,17 @@ pub struct Write {
     pub rows: Vec<RowEdge>,
 }
 
+impl Write {
+    /// Its edges, where a column without any counts as one.
+    pub fn size(&self) -> usize {
+        let edges = self
+            .columns
+            .iter()
+            .map(|column| column.sources.len().max(1));
+        self.rows.len() + edges.sum::<usize>()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ColumnLineage {
     pub column: Name,

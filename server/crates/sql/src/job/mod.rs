@@ -69,12 +69,7 @@ impl<'c> Job<'c> {
         {
             here.push(self.steps.len());
             for write in &step.writes {
-                self.size += write.rows.len()
-                    + write
-                        .columns
-                        .iter()
-                        .map(|column| column.sources.len().max(1))
-                        .sum::<usize>();
+                self.size += write.size();
             }
             self.size += step.joins.len() + step.reads.len();
             self.renames.note(self.steps.len(), &step);

@@ -26,6 +26,8 @@ pub enum Node {
     Stored {
         table: TableId,
         column: Name,
+        /// In the table's definition.
+        position: Option<u32>,
     },
     Derived {
         effect: Effect,
@@ -245,7 +247,7 @@ impl Flow {
         loop {
             match &self[node] {
                 Node::Written { input, .. } => node = *input,
-                Node::Stored { table, column } => return Some((&self[*table].dataset, column)),
+                Node::Stored { table, column, .. } => return Some((&self[*table].dataset, column)),
                 _ => return None,
             }
         }

@@ -180,6 +180,7 @@ impl Resolver<'_, '_> {
             Holder::Table(table) => self.flow.add(Node::Stored {
                 table,
                 column: name.clone(),
+                position: None,
             }),
             Holder::Value(value) => self.flow.named_field(value, name),
         };

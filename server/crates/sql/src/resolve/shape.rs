@@ -23,10 +23,12 @@ impl Resolver<'_, '_> {
     fn type_within(&self, node: NodeId, steps: &mut usize) -> Option<String> {
         *steps = steps.checked_sub(1)?;
         match &self.flow[node] {
-            Node::Stored { table, column } => {
+            Node::Stored {
+                table, position, ..
+            } => {
                 let definition = self.flow[*table].definition.as_ref()?;
                 Some(
-                    definition.columns[definition.position(column)?]
+                    definition.columns[(*position)? as usize]
                         .data_type
                         .to_lowercase(),
                 )

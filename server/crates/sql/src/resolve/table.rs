@@ -125,12 +125,13 @@ impl Resolver<'_, '_> {
         });
         let outputs = match definition {
             Some(definition) if self.spend(definition.columns.len()) => {
-                let stored = |name: &Name| {
+                let stored = |(name, position): (&Name, u32)| {
                     Output::Named(
                         name.clone(),
                         self.flow.add(Node::Stored {
                             table,
                             column: name.clone(),
+                            position: Some(position),
                         }),
                     )
                 };
@@ -138,6 +139,7 @@ impl Resolver<'_, '_> {
                     .columns
                     .iter()
                     .map(|column| &column.name)
+                    .zip(0..)
                     .map(stored)
                     .collect()
             }
