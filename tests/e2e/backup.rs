@@ -129,3 +129,13 @@ fn nothing_is_overwritten_and_a_damaged_backup_is_refused() {
     }
     assert_eq!(fs::read_dir(&data).unwrap().count(), 1, "only the lock");
 }
+
+#[test]
+fn verifying_an_empty_database_is_refused_and_leaves_it_empty() {
+    let (postgres, data) = (Postgres::create(), TempDir::new().unwrap());
+    std::fs::write(data.path().join("catchment.db"), "").unwrap();
+    for _ in 0..2 {
+        let mut verify = tool("audit", data.path(), postgres.as_ref());
+        assert_fails(verify.arg("verify"), "holds no catalog");
+    }
+}

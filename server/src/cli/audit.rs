@@ -2,11 +2,9 @@
 
 use std::process::ExitCode;
 
-use anyhow::ensure;
-
 use super::print::say;
 use super::storage::Storage;
-use crate::store::{SQLITE_FILE, Store, chain, decisions};
+use crate::store::{Store, chain, decisions};
 
 #[derive(Clone, clap::ValueEnum)]
 enum Action {
@@ -34,14 +32,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         head,
         decisions_head,
     } = args;
-    let is_there = storage.database.is_some() || storage.data.join(SQLITE_FILE).exists();
-    let folder = storage.data.display();
-    ensure!(
-        is_there,
-        "{folder} holds no database; give --data or --database as to `serve`"
-    );
     tokio::runtime::Runtime::new()?.block_on(async {
-        let store = Store::open(&storage.data, storage.database.as_deref()).await?;
+        let store = Store::open_as_it_is(&storage.data, storage.database.as_deref()).await?;
         let mut db = store.read();
         let events = chain::verify(&mut db, head.as_deref()).await?;
         let decided = decisions::verify_beside_expiry(&mut db, decisions_head.as_deref()).await?;

@@ -30,7 +30,7 @@ pub mod views;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
@@ -59,16 +59,31 @@ pub enum Store {
 impl Store {
     /// Opens the PostgreSQL database at `url`, or else the SQLite one in `folder`, and migrates it.
     pub async fn open(folder: &Path, url: Option<&str>) -> anyhow::Result<Self> {
-        let store = match url {
-            Some(url) => Self::connect_postgres(url).await?,
-            None => Self::open_sqlite(&folder.join(SQLITE_FILE)).await?,
-        };
+        let store = Self::connect(folder, url).await?;
         migrated(match &store {
             Self::Sqlite { writer, .. } => SQLITE_MIGRATIONS.run(writer).await,
             Self::Postgres(pool) => POSTGRES_MIGRATIONS.run(pool).await,
         })?;
         log::create_head(store.begin().await?).await?;
         Ok(store)
+    }
+
+    /// Opens a database that holds a catalog, and neither makes nor migrates anything.
+    pub async fn open_as_it_is(folder: &Path, url: Option<&str>) -> anyhow::Result<Self> {
+        let advice = "give --data or --database as to `serve`";
+        let is_there = url.is_some() || folder.join(SQLITE_FILE).exists();
+        ensure!(is_there, "{} holds no database; {advice}", folder.display());
+        let store = Self::connect(folder, url).await?;
+        let head = log::head(&mut store.read()).await;
+        head.with_context(|| format!("this database holds no catalog; {advice}"))?;
+        Ok(store)
+    }
+
+    async fn connect(folder: &Path, url: Option<&str>) -> anyhow::Result<Self> {
+        match url {
+            Some(url) => Self::connect_postgres(url).await,
+            None => Self::open_sqlite(&folder.join(SQLITE_FILE)).await,
+        }
     }
 
     async fn open_sqlite(file: &Path) -> anyhow::Result<Self> {
