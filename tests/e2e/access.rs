@@ -213,3 +213,34 @@ fn a_file_is_refused_to_one_from_whom_assets_are_hidden_whatever_it_would_hold()
         reply.refused(403, "from whom assets are hidden");
     }
 }
+
+#[test]
+fn a_draft_learns_nothing_of_a_hidden_table_that_a_variable_names() {
+    let server = hiding_a_table();
+    let viewer = server.with_role("viewer");
+    for sql in [
+        "select * from dw.p${x}",
+        "create table t like dw.p${x}; select * from t",
+    ] {
+        let draft = json!({"sql": sql, "variables": {"x": "ay"}});
+        let tells = |api: &Api| {
+            api.post("/api/v1/analyze", draft.clone())
+                .to_string()
+                .contains("amount")
+        };
+        assert_eq!([tells(&server), tells(&viewer)], [true, false], "{sql}");
+    }
+}
+
+#[test]
+fn a_job_may_not_use_a_hidden_table_that_a_variable_names() {
+    let server = hiding_a_table();
+    let steward = server.with_role("steward");
+    let submit = |sql: &str| {
+        let job = json!({"name": "copy", "sql": sql, "variables": {"x": "ay"}});
+        steward.call("POST", "/api/v1/jobs", job)
+    };
+    submit("create table dw.t like dw.p${x}").refused(404, "no such asset");
+    submit("create table dw.t as select * from dw.p${x}").refused(404, "no such asset");
+    submit("create table dw.t like dw.d${x}").ok();
+}

@@ -8,7 +8,7 @@ use super::download::download;
 use super::extract::{Body, Json, Path, Query};
 use crate::api::*;
 use crate::error::Result;
-use crate::service::Service;
+use crate::service::{Service, Sight};
 use crate::spreadsheet;
 
 /// Datasets and columns with what people have written about them, to edit in a spreadsheet.
@@ -47,10 +47,9 @@ pub async fn import_catalog(
     responses((status = OK, body = SuggestionList)))]
 pub async fn list_suggestions(
     State(service): State<Service>,
-    Extension(caller): Extension<Account>,
+    Extension(sight): Extension<Sight>,
     Query(query): Query<SuggestionQuery>,
 ) -> Result<Json<SuggestionList>> {
-    let sight = service.sight(&caller).await?;
     service.suggestions(&sight, query).await.map(Json)
 }
 

@@ -41,14 +41,10 @@ async fn run_restricted(sight: Sight, request: Request, next: Next) -> Result<Re
         return Err(Error::NotFound(format!("there is no asset {name}")));
     }
     if is_named_in_body(&sight, &body)? {
-        return Err(not_found());
+        return Err(Sight::not_found());
     }
     let response = next.run(Request::from_parts(head, body.into())).await;
     scrubbed(&sight, response).await
-}
-
-fn not_found() -> Error {
-    Error::NotFound("there is no such asset".into())
 }
 
 fn name_in(sight: &Sight, uri: &Uri) -> Option<String> {
@@ -106,7 +102,7 @@ async fn scrubbed(sight: &Sight, response: Response) -> Result<Response> {
         None => scrub(sight, "", &mut json),
     });
     if !is_clear {
-        return Err(not_found());
+        return Err(Sight::not_found());
     }
     head.headers.remove(header::CONTENT_LENGTH);
     Ok(Response::from_parts(

@@ -104,7 +104,8 @@ pub async fn lint_rules() -> Json<LintRuleList> {
     request_body = DraftJob, responses((status = OK, body = DraftAnalysis)))]
 pub async fn analyze_draft(
     State(service): State<Service>,
+    Extension(sight): Extension<Sight>,
     Json(draft): Json<DraftJob>,
 ) -> Result<Json<DraftAnalysis>> {
-    service.analyze_draft(draft).await.map(Json)
+    service.analyze_draft(&sight, draft).await.map(Json)
 }

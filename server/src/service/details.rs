@@ -9,11 +9,11 @@ use parking_lot::RwLock;
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 use serde::Deserialize;
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::Service;
 use crate::api::{AssetSummary, JobName, Revision};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::store::assets::{self, AssetRow};
 use crate::store::blob;
 use crate::store::flows::{self, IndexedBody};
@@ -23,7 +23,7 @@ const CACHE_BYTES: u64 = 96 << 20;
 /// Between so many rows, other requests get their turn.
 const ROWS_AT_ONCE: usize = 500;
 /// How many nodes and edges all walks together may be describing. Each takes about 1 KiB.
-pub const ROOM: usize = 200_000;
+const ROOM: usize = 200_000;
 
 pub struct Details {
     /// A flow never changes.
@@ -31,7 +31,7 @@ pub struct Details {
     datasets: Cache<Name, Arc<Dataset>, Size>,
     /// All of `datasets` hold at this revision.
     checked: RwLock<Revision>,
-    pub room: Semaphore,
+    room: Semaphore,
 }
 
 pub struct Flow {
@@ -83,6 +83,14 @@ impl Default for Details {
             checked: RwLock::default(),
             room: Semaphore::new(ROOM),
         }
+    }
+}
+
+impl Details {
+    /// Waits until so many more nodes and edges may be described.
+    pub async fn room_for(&self, size: usize) -> Result<SemaphorePermit<'_>> {
+        let permit = self.room.acquire_many(size.min(ROOM) as u32).await;
+        permit.map_err(Error::internal)
     }
 }
 

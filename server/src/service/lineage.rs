@@ -1,17 +1,18 @@
 //! Lineage: a walk of the graph, filled in from the store with what each hop does.
 
+use std::pin::pin;
 use std::sync::Arc;
 
 use catchment_graph::Direction::{Downstream, Upstream};
 use catchment_graph::{FlowId, Graph, Walk, WalkRequest};
 use catchment_model::{Certainty, Name, Place};
 use foldhash::{HashMap, HashSet};
-
+use futures_util::future::poll_immediate;
 use tokio::sync::SemaphorePermit;
 use tokio::task::block_in_place;
 
 use super::assets::{Found, column_summary};
-use super::details::{Dataset, Flow, ROOM};
+use super::details::{Dataset, Flow};
 use super::governance::Governance;
 use super::{Service, bounded};
 use crate::api::*;
@@ -83,12 +84,12 @@ impl Service {
         if size(&walk) < SMALL {
             return Ok((walk, None));
         }
-        let (room, needed) = (&self.details.room, size(&walk).min(ROOM) as u32);
-        if let Ok(permit) = room.try_acquire_many(needed) {
-            return Ok((walk, Some(permit)));
+        let mut room = pin!(self.details.room_for(size(&walk)));
+        if let Some(permit) = poll_immediate(&mut room).await {
+            return Ok((walk, Some(permit?)));
         }
         drop(walk);
-        let permit = room.acquire_many(needed).await.map_err(Error::internal)?;
+        let permit = room.await?;
         Ok((self.walk(request, revision).await?, Some(permit)))
     }
 

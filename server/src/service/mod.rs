@@ -152,6 +152,9 @@ impl Service {
     /// events, and the caller's next read sees it.
     async fn write(&self, caller: &Account, change: Change) -> Result<Receipt> {
         change.permission().require(caller)?;
+        if let Change::Jobs(edits) = &change {
+            self.refuse_hidden_tables(caller, edits).await?;
+        }
         let is_searched = change.topic() == Topic::Catalog;
         let receipt = self.writer.submit(caller.name.clone(), change).await?;
         if is_searched {

@@ -21,6 +21,15 @@ struct Known {
 }
 
 impl Service {
+    /// The tables whose location is exactly this folder.
+    pub(in crate::service) async fn tables_at(&self, path: &str) -> Result<Vec<Dataset>> {
+        let around = self.tables_around(path).await?.into_iter();
+        Ok(around
+            .filter(|(folder, _)| folder == path)
+            .map(|(_, table)| table)
+            .collect())
+    }
+
     /// The tables whose folder is the path, holds it or lies in it, each with its folder.
     pub(in crate::service) async fn tables_around(
         &self,

@@ -123,10 +123,10 @@ impl Catalog for Resolver {
     }
 
     fn tables_at(&self, path: &Dataset) -> Vec<Arc<Definition>> {
-        let around = self.read(self.service.tables_around(&path.name));
-        let there = around.iter().filter(|(folder, _)| *folder == path.name);
+        let there = self.read(self.service.tables_at(&path.name));
         there
-            .filter_map(|(_, table)| self.definition(table))
+            .iter()
+            .filter_map(|table| self.definition(table))
             .collect()
     }
 }

@@ -7,15 +7,15 @@ use catchment_graph::{Edge, Node, Via, Walk};
 use catchment_jobs::{
     Input, Job, JobId, Matching, Output, Task, Transfer, on_analysis_threads, resolve,
 };
-use catchment_model::{Dataset, DatasetKind, Definition, Name, Resolution, StepKind};
+use catchment_model::{Dataset, DatasetKind, Definition, Name, Resolution, StepKind, Write};
 use catchment_review::{Outline, Rule, lint};
 use tokio::task::{block_in_place, spawn_blocking};
 
 use crate::api::*;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::service::catalog::{Facts, asset_row};
 use crate::service::governance::badges;
-use crate::service::{Service, details, jobs, lineage};
+use crate::service::{Service, Sight, details, jobs, lineage};
 use crate::store::assets::{self, AssetRow};
 use crate::store::blob;
 use crate::store::flows::{FlowBody, IndexedBody};
@@ -24,6 +24,7 @@ use crate::store::uses::Access;
 const NAME: &str = "draft";
 /// A definition that arrives may make the job look up more, as a table's folder does.
 const MAX_ROUNDS: usize = 5;
+const MAX_EDGES: usize = 100_000;
 
 /// As much of the catalog as the draft has asked for.
 #[derive(Default)]
@@ -34,7 +35,7 @@ struct Known {
 }
 
 impl Service {
-    pub async fn analyze_draft(&self, draft: DraftJob) -> Result<DraftAnalysis> {
+    pub async fn analyze_draft(&self, sight: &Sight, draft: DraftJob) -> Result<DraftAnalysis> {
         let submission = JobSubmission {
             name: NAME.into(),
             project: None,
@@ -46,11 +47,12 @@ impl Service {
         };
         let mut job = spawn_blocking(|| jobs::read(submission)).await??;
         let mut known = Known::default();
-        let mut resolution = self.resolve_draft(&job, &mut known).await?;
+        let mut resolution = self.resolve_draft(sight, &job, &mut known).await?;
         if let Some(copy) = copy_of_last_query(&job, &resolution) {
             job.tasks.push(copy);
-            resolution = self.resolve_draft(&job, &mut known).await?;
+            resolution = self.resolve_draft(sight, &job, &mut known).await?;
         }
+        let _room = self.details.room_for(2 * size(&resolution)).await?;
         let mut analysis = block_in_place(|| describe(&job, resolution, known.rows))?;
         let governance = self.governance();
         for node in analysis.nodes.iter_mut().filter(|node| node.depth < 0) {
@@ -60,11 +62,20 @@ impl Service {
         Ok(analysis)
     }
 
-    async fn resolve_draft(&self, job: &Job, known: &mut Known) -> Result<Resolution> {
+    async fn resolve_draft(
+        &self,
+        sight: &Sight,
+        job: &Job,
+        known: &mut Known,
+    ) -> Result<Resolution> {
         let (revision, mut round) = (self.projections.revision(), 1);
         loop {
             let definitions = &known.definitions;
             let resolution = block_in_place(|| on_analysis_threads(|| resolve(job, definitions)));
+            if size(&resolution) > MAX_EDGES {
+                let rule = format!("a draft may have {MAX_EDGES} column edges");
+                return Err(Error::TooLarge(rule));
+            }
             let new = resolution
                 .lookups
                 .iter()
@@ -73,14 +84,14 @@ impl Service {
             for dataset in Vec::from_iter(new) {
                 names.push(dataset.to_string());
                 if dataset.kind == DatasetKind::Path {
-                    let around = self.tables_around(&dataset.name).await?.into_iter();
-                    let there = around.filter(|(folder, _)| *folder == dataset.name);
-                    names.extend(there.map(|(_, table)| table.to_string()));
+                    let there = self.tables_at(&dataset.name).await?;
+                    names.extend(there.iter().map(ToString::to_string));
                 }
             }
             let rows = assets::by_name(&mut self.store.read(), &names, revision).await?;
             let count = known.definitions.len();
-            for row in rows {
+            // A variable can spell a hidden name, so a search of the request does not find them all.
+            for row in rows.into_iter().filter(|row| sight.sees(&row.name)) {
                 if let Some(table) = row.definition()?.filter(|_| row.is_defined) {
                     known
                         .definitions
@@ -94,6 +105,11 @@ impl Service {
             round += 1;
         }
     }
+}
+
+fn size(resolution: &Resolution) -> usize {
+    let writes = resolution.steps.iter().flat_map(|step| &step.writes);
+    writes.map(Write::size).sum()
 }
 
 /// A plain query has no edges, so it is run again as a copy into a dataset that stands for its result.

@@ -1,6 +1,7 @@
 //! What of the catalog is hidden from a user. All is shown unless a policy of the `metadata`
 //! service denies `see`, and admins see everything.
 
+mod jobs;
 mod judge;
 
 use std::sync::Arc;
@@ -29,6 +30,11 @@ struct Hidden {
 }
 
 impl Sight {
+    /// For a request that names something hidden.
+    pub fn not_found() -> Error {
+        Error::NotFound("there is no such asset".into())
+    }
+
     pub fn sees_all(&self) -> bool {
         self.0.is_none()
     }
