@@ -7,7 +7,7 @@ use jsonwebtoken::jwk::Jwk;
 use jsonwebtoken::{Algorithm, EncodingKey, Header};
 use serde_json::json;
 
-use crate::harness::Api;
+use crate::harness::{Api, Server};
 use crate::policies::{allowing, denying, filtering, masking, policy};
 use crate::quality::*;
 
@@ -224,4 +224,30 @@ fn a_user_of_an_oidc_provider_is_an_author_until_forgotten() {
 
     shop.delete("/api/v1/claims/mei").ok();
     assert_eq!(run(&shop, &[], DAY)["errors"], 1);
+}
+
+#[test]
+fn a_hook_of_an_oidc_provider_cannot_say_what_lies_behind_a_view() {
+    for roles in [&["hook"][..], &["viewer", "hook"]] {
+        let (mut server, (issuer, token)) = (Server::start(), provider());
+        for role in roles {
+            let mut command = server.command();
+            command.args(["--oidc-issuer", &issuer, "--oidc-client-id", "catchment"]);
+            server.restart_with(command.args(["--oidc-role", &format!("{role}=governance")]));
+            assert_eq!(server.with_token(&token).get("/api/v1/me")["role"], *role);
+        }
+        server.add_policy(policy("read", "dw.*.*", allowing("analyst", "select")));
+        server.submit(
+            "ddl",
+            "create table t (a int); create view ours as select a from t",
+        );
+        server
+            .with_token(&token)
+            .submit("theirs", "create view theirs as select a from t");
+        let allowed = ["ours", "theirs"].map(|view| {
+            let asked = json!({"user": "analyst", "sql": format!("select a from dw.{view}")});
+            server.post("/api/v1/access/statement", asked)["allowed"].take()
+        });
+        assert_eq!(allowed, [true, false]);
+    }
 }

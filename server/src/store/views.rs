@@ -27,7 +27,7 @@ pub struct Definer {
 /// The jobs that define a dataset.
 pub async fn definers(db: &mut Db, dataset: &str, revision: Revision) -> Result<Vec<Definer>> {
     sql("SELECT t.job_id, EXISTS (SELECT 1 FROM events e \
-        WHERE e.action IN ('token.create', 'user.create', 'user.update') \
+        WHERE e.action IN ('token.create', 'user.create', 'user.update', 'claim.create', 'claim.update') \
         AND t.actor = CASE e.action WHEN 'token.create' THEN 'token:' || e.subject ELSE e.subject END \
         AND e.state_after LIKE '%\"role\":\"hook\"%') AS is_from_hook, \
         NOT EXISTS (SELECT 1 FROM uses WHERE job_id = t.job_id AND NOT is_complete")

@@ -180,8 +180,17 @@ impl Service {
             None => role_of(&oidc.provider.settings, &groups).map(|_| true)?,
         };
         if is_news {
-            let claim = AccessEdit::Claim(name.into(), Claim { groups, issued_at });
-            self.edit_access(&system(), vec![claim]).await?;
+            let role = role_of(&oidc.provider.settings, &groups).ok();
+            let role = role.filter(|role| *role == Role::Hook);
+            self.put_claim(
+                name,
+                Claim {
+                    groups,
+                    issued_at,
+                    role,
+                },
+            )
+            .await?;
         }
         self.account_of(oidc, name.into()).await
     }
@@ -195,7 +204,18 @@ impl Service {
         let claim = self.rulebook().await?.documents.claims.get(&name).cloned();
         let claim = claim.ok_or_else(|| Error::Unauthenticated("sign in again".into()))?;
         let role = role_of(&oidc.provider.settings, &claim.groups)?;
+        // The settings may have changed since the groups were stored.
+        if role == Role::Hook && claim.role.is_none() {
+            let mut claim = Claim::clone(&claim);
+            claim.role = Some(role);
+            self.put_claim(&name, claim).await?;
+        }
         Ok(Account { name, role })
+    }
+
+    async fn put_claim(&self, name: &str, claim: Claim) -> Result<()> {
+        let edit = AccessEdit::Claim(name.into(), claim);
+        self.edit_access(&system(), vec![edit]).await.map(drop)
     }
 
     /// A user who has signed in, and whose last groups give a role.

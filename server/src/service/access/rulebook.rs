@@ -22,6 +22,9 @@ pub struct Claim {
     pub groups: BTreeSet<String>,
     /// When the token was issued, in seconds.
     pub issued_at: i64,
+    /// Set once the groups are seen to give `hook`, so that the audit log knows who has been one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub role: Option<crate::api::Role>,
 }
 
 #[derive(Clone, Default)]
