@@ -91,3 +91,16 @@ fn a_table_that_is_set_aside_as_a_backup_keeps_its_name() {
         ]
     );
 }
+
+#[test]
+fn the_gate_waits_for_an_input_that_was_renamed() {
+    let server = Server::start();
+    load_orders(&server);
+    let gate = || server.get("/api/v1/gate?job=ads/total.sql&date=2024-05-01");
+    let before = gate();
+    assert_eq!(before["findings"][0]["asset"], "dw.dwd_order");
+    server.submit("rename", "alter table dwd_order rename to dwd_trade");
+    server.submit("again", "alter table dwd_trade rename to dwd_deal");
+    let expected = before.to_string().replace("dwd_order", "dwd_deal");
+    assert_eq!(gate().to_string(), expected);
+}

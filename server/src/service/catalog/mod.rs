@@ -21,6 +21,7 @@ pub use catchment_model::LAYERS;
 pub use facts::Facts;
 pub use identity::asset_row;
 pub use planner::Planner;
+pub use renames::Renames;
 
 /// Jobs that another version resolved are resolved again.
 pub const ANALYZER: &str = env!("CARGO_PKG_VERSION");

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
-use catchment_model::{Diagnostic, Resolution};
+use catchment_model::{Diagnostic, Resolution, Step};
 use catchment_quality::lineage::{Need, Routine};
 use catchment_quality::{Severity, Status, presence_query};
 use jiff::civil::Date;
@@ -17,6 +17,7 @@ use super::rules::names;
 use crate::api::GateAnswer::{Closed, Open, Unknown};
 use crate::api::*;
 use crate::error::{Error, Result};
+use crate::service::catalog::Renames;
 use crate::service::{Service, check_name};
 use crate::store::quality::{results, rules, runs};
 use crate::store::uses::{self, Access};
@@ -45,16 +46,43 @@ fn may_hide_an_input(diagnostic: &Diagnostic) -> bool {
     diagnostic.severity != catchment_model::Severity::Note && !is_of_columns
 }
 
+/// The steps, with each table under the name that it has in the catalog.
+fn published(steps: &[Step], renames: &Renames) -> Vec<Step> {
+    let mut steps = steps.to_vec();
+    for step in &mut steps {
+        let mut datasets = Vec::from_iter(step.reads.iter_mut().map(|read| &mut read.dataset));
+        for write in &mut step.writes {
+            let values = write
+                .columns
+                .iter_mut()
+                .flat_map(|column| &mut column.sources);
+            datasets.extend(values.map(|edge| &mut edge.source.dataset));
+            datasets.extend(write.rows.iter_mut().map(|edge| &mut edge.source.dataset));
+            datasets.push(&mut write.dataset);
+        }
+        for dataset in datasets {
+            *dataset = renames.published(dataset).clone();
+        }
+    }
+    steps
+}
+
 impl Service {
     pub async fn gate(&self, query: GateQuery) -> Result<Gate> {
         let date = day_or_yesterday(query.date)?;
         let found = self.gated_jobs(&query).await?;
-        let routines = Vec::from_iter(
-            found
-                .iter()
-                .map(|(job, resolved)| Routine::new(&job.project, &job.name, &resolved.steps)),
-        );
-        let is_own = |table: &str| routines.iter().any(|routine| routine.writes(table));
+        let renames = self.renames_for(&found).await?;
+        let (mut routines, mut as_written) = (Vec::new(), Vec::new());
+        for (job, resolved) in &found {
+            let steps = published(&resolved.steps, &renames);
+            routines.push(Routine::new(&job.project, &job.name, &steps));
+            // A failure spreads under the names that jobs use.
+            if steps != resolved.steps {
+                as_written.push(Routine::new(&job.project, &job.name, &resolved.steps));
+            }
+        }
+        let all_routines = || routines.iter().chain(&as_written);
+        let is_own = |table: &str| all_routines().any(|routine| routine.writes(table));
         self.queue_written_tables().await?;
         let mut pending = BTreeSet::new();
         for claim in runs::unfinished(&mut self.store.read()).await? {
@@ -93,8 +121,7 @@ impl Service {
             } else {
                 date.clamp(failure.fault.from, failure.fault.to)
             };
-            let inputs = routines
-                .iter()
+            let inputs = all_routines()
                 .flat_map(|routine| failure.spread.bad_inputs(&impact.warehouse, routine, day));
             let inputs = BTreeSet::from_iter(inputs.filter(|input| !is_own(input)));
             let failed = format!("{rule} failed for {}: {message}", failure.result.date);
@@ -176,6 +203,24 @@ impl Service {
             )));
         }
         Ok(found)
+    }
+
+    /// The renames of the tables that these jobs use. A job that renames a table defines it.
+    async fn renames_for(&self, found: &[(JobName, Resolution)]) -> Result<Arc<Renames>> {
+        let (mut db, mut tables) = (self.store.read(), Vec::new());
+        let names = Vec::from_iter(found.iter().map(|(job, _)| job.clone()));
+        for row in jobs::by_name(&mut db, &names).await? {
+            let used = uses::of_job(&mut db, row.id, i64::MAX).await?;
+            tables.extend(used.into_iter().map(|used| used.asset));
+        }
+        let definers = uses::current_jobs(&mut db, &tables, Access::Defines).await?;
+        let definers: HashMap<_, _> = definers.into_iter().map(|row| (row.id, row.job)).collect();
+        let ids = Vec::from_iter(definers.keys().copied());
+        let mut renames = Arc::default();
+        for (id, resolution) in resolutions::of_jobs(&mut db, &ids, i64::MAX).await? {
+            Renames::set(&mut renames, &definers[&id], &resolution.alterations);
+        }
+        Ok(renames)
     }
 
     /// Whether an input is there, and has been checked. Its failures are followed elsewhere.
