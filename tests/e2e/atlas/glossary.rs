@@ -102,3 +102,25 @@ fn the_glossary_is_our_own() {
         (&json!("GMV@Unfiled"), &json!("Sales before refunds"))
     );
 }
+
+#[test]
+fn the_categories_below_one_follow_its_name() {
+    let server = Server::start();
+    let glossary = server
+        .atlas("POST", "glossary", json!({ "name": "Shop" }))
+        .is(200);
+    let mut parent = Value::Null;
+    let [top, _, low] = ["Top", "Mid", "Low"].map(|name| {
+        let body = json!({ "name": name, "anchor": { "glossaryGuid": glossary["guid"] }, "parentCategory": parent });
+        let guid = text(&server.atlas("POST", "glossary/category", body).is(200)["guid"]);
+        parent = json!({ "categoryGuid": guid });
+        format!("glossary/category/{guid}")
+    });
+    let mut head = server
+        .atlas("PUT", &format!("{top}/partial"), json!({ "name": "Head" }))
+        .is(200);
+    assert_eq!(server.read(&low)["qualifiedName"], "Low.Mid.Head@Shop");
+    head["childrenCategories"] = json!([]);
+    server.atlas("PUT", &top, head).is(200);
+    assert_eq!(server.read(&low)["qualifiedName"], "Low.Mid@Shop");
+}

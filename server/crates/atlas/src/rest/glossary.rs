@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use serde_json::{Value, json};
 
 use super::{Reply, Request};
@@ -14,6 +15,7 @@ use crate::wire::{Entity, Reference};
 use crate::write::Mode;
 
 const ASSIGNED: &str = "assignedEntities";
+const CHILDREN: &str = "childrenCategories";
 const NOT_BETWEEN_TERMS: [&str; 3] = ["anchor", "categories", ASSIGNED];
 
 /// The field in which a header gives the GUID of an object of this type.
@@ -230,13 +232,47 @@ impl View<'_> {
                 .relationship_attributes
                 .insert(name.clone(), references.collect());
         }
+        let mut children = match old.filter(|_| type_name == CATEGORY) {
+            Some(old) => self.active(old, CHILDREN)?,
+            None => Vec::new(),
+        };
         let guid = entity.guid.clone();
         let assigned = self.upsert(vec![entity], Mode::default())?;
         let new = self.get(&assigned[&guid])?;
         if type_name == GLOSSARY && old.is_some_and(|old| old.text("name") != new.text("name")) {
             self.rename_members(&new)?;
         }
+        if type_name == CATEGORY {
+            children.extend(self.active(&new, CHILDREN)?);
+            self.requalify(children)?;
+        }
         Ok(new)
+    }
+
+    /// Names these categories, and all below them, after the parents that they have now.
+    fn requalify(&mut self, mut waiting: Vec<Arc<Record>>) -> Result<()> {
+        let mut seen = HashSet::default();
+        while let Some(category) = waiting.pop() {
+            let (parent, joint) = match self.active(&category, "parentCategory")?.pop() {
+                Some(parent) => (Some(parent), '.'),
+                None => (self.active(&category, "anchor")?.pop(), '@'),
+            };
+            let Some(parent) = parent.filter(|_| seen.insert(category.guid.clone())) else {
+                continue;
+            };
+            let [own, above] =
+                [category.text("name"), parent.text(QUALIFIED_NAME)].map(Option::unwrap_or_default);
+            let name = format!("{own}{joint}{above}");
+            self.edit(&category.guid, |category| {
+                drop(
+                    category
+                        .attributes
+                        .insert(QUALIFIED_NAME.into(), name.into()),
+                )
+            })?;
+            waiting.extend(self.active(&category, CHILDREN)?);
+        }
+        Ok(())
     }
 
     fn qualified_name(&mut self, type_name: &str, given: &Object) -> Result<String> {
@@ -331,7 +367,7 @@ fn header(related: &Related) -> Value {
 fn relation_name(attribute: &str) -> String {
     match attribute {
         "parentCategory" => "parent".into(),
-        "childrenCategories" => "children".into(),
+        CHILDREN => "children".into(),
         _ => attribute
             .chars()
             .flat_map(|c| {
