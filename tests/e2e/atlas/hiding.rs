@@ -174,3 +174,46 @@ fn an_export_can_not_be_chosen_by_what_is_hidden() {
         );
     }
 }
+
+#[test]
+fn a_hidden_table_can_not_be_written() {
+    let server = Server::start();
+    server.report(table("dw.t@cm", &["id"]).into());
+    let before = server.named("hive_table", "dw.t@cm");
+    hide(&server, "dw.t");
+    let steward = server.new_user("keeper", "steward");
+    for (guid, name) in [(&*text(&before["guid"]), "dw.t@cm"), ("-1", "dw.t@cm")] {
+        let attributes = json!({ "qualifiedName": name, "name": "t", "comment": "mine" });
+        let entity = json!({ "typeName": "hive_table", "guid": guid, "attributes": attributes });
+        steward
+            .atlas("POST", "entity", json!({ "entity": entity }))
+            .is(404);
+    }
+    let message = json!({ "type": "ENTITY_DELETE_V2", "entities": [id("hive_table", "dw.t@cm")] });
+    steward
+        .atlas("POST", "notification/topic/ATLAS_HOOK", message)
+        .is(204);
+    assert_eq!(server.named("hive_table", "dw.t@cm"), before);
+}
+
+#[test]
+fn a_saved_search_is_written_only_by_its_owner() {
+    let server = Server::start();
+    let search =
+        json!({ "name": "mine", "searchType": "BASIC", "searchParameters": { "query": "a" } });
+    let saved = server.atlas("POST", "search/saved", search).is(200);
+    let steward = server.new_user("keeper", "steward");
+    for (guid, unique, status) in [
+        (&saved["guid"], &saved["uniqueName"], 404),
+        (&json!("-1"), &saved["uniqueName"], 404),
+        (&json!("-1"), &json!("new"), 403),
+    ] {
+        let attributes = json!({ "uniqueName": unique, "name": "theirs", "ownerName": "admin", "searchType": "BASIC", "searchParameters": "{}" });
+        let entity =
+            json!({ "typeName": "__AtlasUserSavedSearch", "guid": guid, "attributes": attributes });
+        steward
+            .atlas("POST", "entity", json!({ "entity": entity }))
+            .is(status);
+    }
+    assert_eq!(server.read("search/saved"), json!([saved]));
+}

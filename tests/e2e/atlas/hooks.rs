@@ -144,3 +144,32 @@ fn a_hook_can_not_delete_from_the_glossary() {
     send(&server.with_role("hook"), envelope(message)).fails("403-00-001", "hook");
     assert_eq!(server.read("glossary")[0]["name"], "Shop");
 }
+
+#[test]
+fn each_message_of_a_batch_has_its_own_user() {
+    let server = Server::start();
+    let messages =
+        [("a", json!("ann")), ("b", json!("bo")), ("c", Value::Null)].map(|(name, user)| {
+            let mut message = create(table(&format!("dw.{name}@cm"), &["id"]));
+            message["message"]["user"] = user;
+            message
+        });
+    send(&server.with_role("hook"), json!(messages)).is(204);
+    for (name, user) in [("a", "ann"), ("b", "bo"), ("c", "token:hook")] {
+        let table = server.named("hive_table", &format!("dw.{name}@cm"));
+        assert_eq!([&table["createdBy"], &table["updatedBy"]], [user; 2]);
+    }
+}
+
+#[test]
+fn the_key_in_a_path_is_not_kept() {
+    let server = Server::start();
+    let path = "s3a://id:pl4nted@lake/log";
+    let attributes = json!({ "qualifiedName": format!("{path}@cm"), "name": path, "path": path });
+    let entity = json!({ "typeName": "hdfs_path", "attributes": attributes });
+    send(&server, create(vec![entity])).is(204);
+    let found = server.read("search/basic?typeName=hdfs_path");
+    assert_eq!(found["entities"].as_array().unwrap().len(), 1);
+    let shown = json!([found, server.datasets(), server.get("/api/v1/audit")]).to_string();
+    assert!(!shown.contains("pl4nted"), "{shown}");
+}

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::error::{Code, Result, refuse};
 use crate::json::{self, Budget};
-use crate::view::View;
+use crate::view::{SAVED_SEARCH, View};
 use crate::wire::{Entities, Entity, Reference};
 use crate::write::Mode;
 
@@ -147,21 +147,32 @@ impl Message {
 impl View<'_> {
     /// A hook also speaks of tables that it has never reported. To change or drop one does nothing.
     pub fn apply_message(&mut self, message: Message) -> Result<()> {
+        let caller = self.user.clone();
+        self.user = message.user.unwrap_or(caller.clone());
+        let outcome = self.act(message.action);
+        self.user = caller;
+        outcome
+    }
+
+    fn act(&mut self, action: Action) -> Result<()> {
         let mode = Mode {
             is_hook: true,
             ..Mode::default()
         };
-        self.user = message.user.unwrap_or(self.user.clone());
-        match message.action {
+        match action {
             Action::Write(entities) => drop(self.upsert(entities, mode)?),
             Action::Update(id, entities) => {
-                if let Some(target) = self.resolve(&id)?.filter(|one| !one.is_deleted) {
+                if let Some(target) = self.resolve_visible(&id)?.filter(|one| !one.is_deleted) {
                     self.update(&target, entities, mode)?;
                 }
             }
             Action::Delete(ids) => {
                 for id in ids {
-                    if let Some(target) = self.resolve(&id)?.filter(|one| !one.is_derived) {
+                    if let Some(target) = self.resolve_visible(&id)?
+                        && !target.is_derived
+                        && target.type_name != SAVED_SEARCH
+                    {
+                        self.refuse_hidden_parts(&target)?;
                         self.delete(&target)?;
                     }
                 }

@@ -150,11 +150,7 @@ impl View<'_> {
             if let Some(record) = self.cached(guid)
                 && self.sees(&record)?
             {
-                for part in self.parts(&record)? {
-                    if !part.is_deleted && !self.sees(&part)? {
-                        refuse!(FORBIDDEN, "{guid} has parts that are hidden from you");
-                    }
-                }
+                self.refuse_hidden_parts(&record)?;
                 remove(self, &record)?;
             }
         }

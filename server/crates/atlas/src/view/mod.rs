@@ -54,6 +54,8 @@ pub struct View<'a> {
     /// The entities that this request has written, in order, and each as it was before.
     pub(crate) written: Vec<Guid>,
     pub(crate) before: HashMap<Guid, Option<Arc<Record>>>,
+    /// Who wrote each of them last, since each of a hook's messages has its own user.
+    pub(crate) writers: HashMap<Guid, Name>,
     pub(crate) changes: Changes,
     /// Only an import has these. It notes what it can't take, where any other write fails.
     pub(crate) losses: Option<Losses>,
@@ -77,6 +79,7 @@ impl<'a> View<'a> {
             links: links::Cache::default(),
             written: Vec::new(),
             before: HashMap::default(),
+            writers: HashMap::default(),
             changes: Changes::default(),
             losses: None,
         }
@@ -271,6 +274,7 @@ impl<'a> View<'a> {
     }
 
     fn note_write(&mut self, guid: &Guid) {
+        self.writers.insert(guid.clone(), self.user.clone());
         if !self.before.contains_key(guid) {
             let old = self.entities.get(guid).cloned().flatten();
             self.before.insert(guid.clone(), old);

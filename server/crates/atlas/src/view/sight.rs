@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::{Reach, Related, SAVED_SEARCH, View};
-use crate::error::{Code, Result};
+use crate::error::{Code, Result, refuse};
 use crate::record::{Record, is_lineage};
 use crate::wire::Reference;
 
@@ -93,6 +93,19 @@ impl View<'_> {
             }
         }
         Ok(true)
+    }
+
+    pub(crate) fn refuse_hidden_parts(&mut self, record: &Arc<Record>) -> Result<()> {
+        for part in self.parts(record)? {
+            if !part.is_deleted && !self.sees(&part)? {
+                refuse!(
+                    FORBIDDEN,
+                    "{} has parts that are hidden from you",
+                    record.guid
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Reported SQL is not shown to a caller from whom anything is hidden.

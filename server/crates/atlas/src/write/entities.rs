@@ -14,7 +14,7 @@ use crate::naming::{self, Family};
 use crate::record::{QUALIFIED_NAME, Record, Stamps};
 use crate::source::Mark;
 use crate::types::{Category, Shape, Type, milliseconds};
-use crate::view::{Reach, View, is_glossary_type};
+use crate::view::{Reach, SAVED_SEARCH, View, is_glossary_type};
 use crate::wire::{Entity, Reference};
 
 const MAX_GUID_BYTES: usize = 128;
@@ -241,6 +241,11 @@ impl View<'_> {
         in_use: &HashSet<Guid>,
     ) -> Result<(Guid, bool)> {
         let old = self.identify(&given, of, in_use)?;
+        if let Some(old) = &old
+            && !self.sees(old)?
+        {
+            return Err(not_found(&given));
+        }
         let by_guid = old.as_ref().is_some_and(|old| old.guid == given.guid);
         let mut new = match &old {
             Some(old) if old.is_deleted && by_guid && !self.is_import() => {
@@ -305,6 +310,20 @@ impl View<'_> {
             if !keeps_place {
                 new.anchor = self.anchor_for(&new, of)?;
             }
+        }
+        // Under another type or cluster, it would still be the hidden asset.
+        if new
+            .asset()
+            .is_some_and(|asset| !self.source.sees(Some(&asset.name())))
+        {
+            return Err(not_found(&new));
+        }
+        // A hook's message names its own user, which proves nothing.
+        if new.type_name == SAVED_SEARCH
+            && !self.is_import()
+            && (mode.is_hook || !self.sees(&new)?)
+        {
+            refuse!(FORBIDDEN, "saved searches are their owner's alone");
         }
         let guid = new.guid.clone();
         if old.as_deref() != Some(&new) {
@@ -428,6 +447,11 @@ fn set_attributes(record: &mut Record, mut given: Object, is_report: bool) {
 fn needs_a_look(name: &Value) -> bool {
     name.as_str()
         .is_some_and(|name| name.contains([' ', '=', '/']))
+}
+
+fn not_found(given: &Record) -> crate::error::Error {
+    let name = given.text(QUALIFIED_NAME).unwrap_or(given.display_text());
+    Code::NOT_FOUND.because(format!("there is no {} {name}", given.type_name))
 }
 
 /// References inside maps and structs are no links, but their placeholders must still be replaced.

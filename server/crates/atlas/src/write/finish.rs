@@ -22,6 +22,7 @@ impl View<'_> {
         if self.written.is_empty() && self.links.before.is_empty() {
             return Ok(());
         }
+        let writers = std::mem::take(&mut self.writers);
         self.publish()?;
         self.relay()?;
         self.publish_glossary()?;
@@ -35,7 +36,8 @@ impl View<'_> {
             self.changes
                 .replaced
                 .extend(old.is_some().then(|| guid.clone()));
-            let row = new.map(|new| self.row(old.as_deref(), &new));
+            let writer = writers.get(guid).unwrap_or(&self.user);
+            let row = new.map(|new| self.row(old.as_deref(), &new, writer));
             self.changes.rows.extend(row);
         }
         for (key, old) in std::mem::take(&mut self.links.before) {
@@ -44,10 +46,10 @@ impl View<'_> {
         Ok(())
     }
 
-    fn row(&self, old: Option<&Record>, new: &Record) -> Row {
+    fn row(&self, old: Option<&Record>, new: &Record, writer: &Name) -> Row {
         let mut record = new.clone();
         if !self.is_import() {
-            (record.stamps.updated_by, record.stamps.update_time) = (self.user.clone(), self.now);
+            (record.stamps.updated_by, record.stamps.update_time) = (writer.clone(), self.now);
         }
         // A schema belongs to no asset, under which an addition to it could be found.
         record.is_derived &= record.anchor.is_none() || record.asset().is_some();

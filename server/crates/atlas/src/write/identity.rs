@@ -59,6 +59,9 @@ impl View<'_> {
         if !guid::is_placeholder(&given.guid)
             && let Some(found) = self.cached(&given.guid)
         {
+            if !self.sees(&found)? {
+                refuse!(GUID_NOT_FOUND, "no entity has the GUID {}", given.guid);
+            }
             if found.type_name != given.type_name {
                 refuse!(
                     WRONG_TYPE,
