@@ -2,7 +2,7 @@
 
 use axum::body::{Body, Bytes};
 use axum::extract::{self, State};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use catchment_atlas::{Code, Error, MAX_ZIP_BYTES, Reply, Request, Result, check_options};
 use serde_json::json;
@@ -133,10 +133,9 @@ fn refusal(Error { code, mut message }: Error) -> Response {
     )
         .into_response();
     if status == StatusCode::UNAUTHORIZED {
-        let challenge = HeaderValue::from_static("Basic realm=\"Catchment\"");
         response
             .headers_mut()
-            .insert(header::WWW_AUTHENTICATE, challenge);
+            .insert(header::WWW_AUTHENTICATE, super::BASIC_CHALLENGE);
     }
     response
 }

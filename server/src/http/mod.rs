@@ -57,6 +57,8 @@ pub const JOBS_BODY_LIMIT: usize = 64 << 20;
 
 const NO_STORING: (HeaderName, HeaderValue) =
     (header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+/// For the clients of Atlas and Ranger, some of which send a password only when asked.
+const BASIC_CHALLENGE: HeaderValue = HeaderValue::from_static("Basic realm=\"Catchment\"");
 const NO_SNIFFING: (HeaderName, HeaderValue) = (
     header::X_CONTENT_TYPE_OPTIONS,
     HeaderValue::from_static("nosniff"),

@@ -148,8 +148,8 @@ impl Service {
         self.store.close().await;
     }
 
-    /// The only way to change anything. When it returns, the change is on disk with its audit
-    /// events, and the caller's next read sees it.
+    /// The only way to make a revision; usage, observations and quality results are stored apart.
+    /// When it returns, the change is on disk with its audit events, and the caller's next read sees it.
     async fn write(&self, caller: &Account, change: Change) -> Result<Receipt> {
         change.permission().require(caller)?;
         if let Change::Jobs(edits) = &change {

@@ -6,7 +6,7 @@ mod roles;
 mod services;
 
 use axum::extract::Request;
-use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::http::{Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Router};
@@ -75,8 +75,8 @@ async fn in_rangers_words(response: Response) -> Response {
     head.headers.remove(header::CONTENT_TYPE);
     head.headers.remove(header::CONTENT_LENGTH);
     if head.status == StatusCode::UNAUTHORIZED {
-        let challenge = HeaderValue::from_static("Basic realm=\"Catchment\"");
-        head.headers.insert(header::WWW_AUTHENTICATE, challenge);
+        head.headers
+            .insert(header::WWW_AUTHENTICATE, super::BASIC_CHALLENGE);
     }
     (head, Json(body)).into_response()
 }

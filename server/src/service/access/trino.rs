@@ -16,6 +16,7 @@ use super::rulebook::Engines;
 use super::shape::{People, STRANGER, Shape, Signature, UNNAMED};
 use super::subject::{SELECT, Subject};
 use super::trino_file::{Grant, Reading, Rule, any_of, document, rule};
+use super::views::may_be_a_view;
 use crate::api::{AssetKind, Policy, Revision, ServiceType, TrinoRulesQuery};
 use crate::error::{Error, Result};
 use crate::service::Service;
@@ -152,7 +153,7 @@ impl Judge<'_> {
                     .entry(asset.schema_name.to_lowercase())
                     .or_default()
                     .insert(name.to_lowercase());
-                match table.is_view || table.origin == Origin::EngineEvent {
+                match may_be_a_view(&table) {
                     true => views.push(table),
                     false => add(&table, Some(&[])),
                 }
