@@ -10,8 +10,9 @@ use tempfile::TempDir;
 use crate::audit::assert_chained;
 use crate::consistency::assert_same;
 use crate::database::Postgres;
-use crate::harness::{PASSWORD, Process, Server, block_on, catchment, each, load_orders, tool};
-use crate::operations::assert_fails;
+use crate::harness::{
+    PASSWORD, Process, Server, assert_fails, block_on, catchment, each, load_orders, tool,
+};
 
 fn back_up(server: &Server, file: &Path) {
     let output = server.tool("backup").arg(file).output().unwrap();

@@ -1,8 +1,7 @@
 use catchment::api::DecisionChain;
 use serde_json::{Value, json};
 
-use crate::harness::{Server, each};
-use crate::operations::eventually;
+use crate::harness::{Server, each, eventually};
 use crate::policies::*;
 
 fn verify(server: &Server, head: Option<&str>) -> DecisionChain {

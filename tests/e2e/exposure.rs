@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::harness::{Api, PASSWORD, Process, Server, catchment, each};
+use crate::harness::{Api, Server, each, start_demo};
 use crate::policies::*;
 
 /// `analyst` and `intern` read all but ODS, and only `analyst` is masked by the tag.
@@ -193,11 +193,7 @@ fn trino_is_denied_what_its_rules_cannot_say() {
 
 #[test]
 fn in_the_demo_a_new_raw_copy_is_at_once_tagged_masked_and_reported() {
-    let mut demo = catchment();
-    demo.args(["demo", "--listen", "127.0.0.1:0"])
-        .env("CATCHMENT_ADMIN_PASSWORD", PASSWORD);
-    let demo = Process::start(&mut demo);
-    let api = Api::anonymous(&demo.url).sign_in("admin", PASSWORD);
+    let (_demo, api) = start_demo(None);
     let sql =
         "create table shop.ads_callback as select id, phone_num as mobile from shop.ods_user_info";
     api.submit("callback", sql);

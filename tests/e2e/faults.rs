@@ -12,8 +12,7 @@ use serde_json::json;
 
 use crate::audit::assert_chained;
 use crate::consistency::assert_same;
-use crate::harness::{Api, PASSWORD, Process, Server, each, load_orders};
-use crate::operations::{assert_fails, eventually};
+use crate::harness::{Api, PASSWORD, Process, Server, assert_fails, each, eventually, load_orders};
 
 const ORIGIN: &str = "create table origin (x int)";
 const WRITERS: [&str; 4] = ["north", "east", "south", "west"];

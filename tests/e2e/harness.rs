@@ -3,6 +3,7 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -22,6 +23,43 @@ pub fn catchment() -> Command {
         }
     }
     command
+}
+
+#[track_caller]
+pub fn eventually(is_so: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(
+            start.elapsed() < Duration::from_secs(60),
+            "it never came about"
+        );
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// Asserts that the command could not do its work for this cause, and returns all that it said.
+#[track_caller]
+pub fn assert_fails(command: &mut Command, cause: &str) -> String {
+    let output = command.stderr(Stdio::piped()).output().unwrap();
+    command.stderr(Stdio::inherit());
+    let said = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(
+        output.status.code() == Some(2) && said.contains(cause),
+        "{output:?}"
+    );
+    said
+}
+
+/// The demo, and its admin. Without `data` it keeps a folder of its own.
+pub fn start_demo(data: Option<&Path>) -> (Process, Api) {
+    let mut command = catchment();
+    command.args(["demo", "--listen", "127.0.0.1:0"]);
+    if let Some(data) = data {
+        command.arg("--data").arg(data);
+    }
+    let demo = Process::start(command.env("CATCHMENT_ADMIN_PASSWORD", PASSWORD));
+    let api = Api::anonymous(&demo.url).sign_in("admin", PASSWORD);
+    (demo, api)
 }
 
 /// A server with a database of its own. It is killed when dropped.

@@ -133,7 +133,7 @@ fn jobs_of_an_earlier_analyser_are_resolved_again() {
     load_orders(&server);
     server.execute("UPDATE jobs SET analyzer = '0.0.1'; DELETE FROM flows");
     server.restart();
-    crate::operations::eventually(|| server.edges("dw.ads_total.total").len() == 3);
+    crate::harness::eventually(|| server.edges("dw.ads_total.total").len() == 3);
     let events = &server.get("/api/v1/audit?action=job.resolve")["events"];
     assert_eq!(each(events, "actor"), ["system"; 3]);
 }

@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::harness::{Api, Server};
-use crate::operations::eventually;
+use crate::harness::{Api, Server, eventually};
 
 pub fn server_with(options: &[&str]) -> Server {
     let mut server = Server::start();

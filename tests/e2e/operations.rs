@@ -1,36 +1,9 @@
 use std::io::Write;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 use flate2::write::GzEncoder;
 use tempfile::TempDir;
 
 use crate::harness::{Api, PASSWORD, Process, Server, catchment};
-
-#[track_caller]
-pub fn eventually(is_so: impl Fn() -> bool) {
-    let start = Instant::now();
-    while !is_so() {
-        assert!(
-            start.elapsed() < Duration::from_secs(60),
-            "it never came about"
-        );
-        std::thread::sleep(Duration::from_millis(20));
-    }
-}
-
-/// Asserts that the command could not do its work for this cause, and returns all that it said.
-#[track_caller]
-pub fn assert_fails(command: &mut Command, cause: &str) -> String {
-    let output = command.stderr(Stdio::piped()).output().unwrap();
-    command.stderr(Stdio::inherit());
-    let said = String::from_utf8_lossy(&output.stderr).into_owned();
-    assert!(
-        output.status.code() == Some(2) && said.contains(cause),
-        "{output:?}"
-    );
-    said
-}
 
 #[test]
 fn the_demo_shows_a_password_once_and_is_loaded_when_ready() {

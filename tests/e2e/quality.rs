@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::database::Session;
-use crate::harness::{Api, Reply, Server, each};
-use crate::operations::eventually;
+use crate::harness::{Api, Reply, Server, each, eventually};
 
 pub const DAY: &str = "2024-05-02";
 

@@ -5,18 +5,13 @@ use std::process::Output;
 use jiff::ToSpan;
 use serde_json::json;
 
-use crate::harness::{Api, PASSWORD, Process, catchment, each};
+use crate::harness::{catchment, each, start_demo};
 use crate::quality::alerts;
 
 #[test]
 fn a_bad_ods_partition_is_followed_to_its_chart() {
-    let mut command = catchment();
     let data = tempfile::TempDir::new().unwrap();
-    command
-        .args(["demo", "--listen", "127.0.0.1:0", "--data"])
-        .arg(data.path());
-    let demo = Process::start(command.env("CATCHMENT_ADMIN_PASSWORD", PASSWORD));
-    let api = Api::anonymous(&demo.url).sign_in("admin", PASSWORD);
+    let (demo, api) = start_demo(Some(data.path()));
     let day = |ago: i32| (jiff::ZonedDateTime::now().date() - ago.days()).to_string();
 
     let incidents = api.get("/api/v1/quality/incidents")["incidents"].take();

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::operations::eventually;
+use crate::harness::eventually;
 use crate::quality::*;
 
 /// Gives its port.

@@ -5,8 +5,7 @@ use serde_json::json;
 
 use crate::audit::assert_chained;
 use crate::consistency::assert_same;
-use crate::harness::{Api, Reply, Server, each};
-use crate::operations::eventually;
+use crate::harness::{Api, Reply, Server, each, eventually};
 use crate::policies::{allowing, denying, policy};
 
 #[test]

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{Api, PASSWORD, Process, Server, catchment, each};
+use crate::harness::{Api, Server, catchment, each, start_demo};
 
 const SCRIPT: &str = r#"day=$(date -d "-1 day" +%F)
 hive -e "create table if not exists dw.a (x string) partitioned by (dt string);
@@ -155,12 +155,8 @@ fn runs_are_found_by_job_and_by_dataset_and_take_no_revision() {
 
 #[test]
 fn the_demo_has_last_months_runs_and_usage() {
-    let mut command = catchment();
-    command.args(["demo", "--listen", "127.0.0.1:0"]);
     let data = TempDir::new().unwrap();
-    command.arg("--data").arg(data.path());
-    let demo = Process::start(command.env("CATCHMENT_ADMIN_PASSWORD", PASSWORD));
-    let api = Api::anonymous(&demo.url).sign_in("admin", PASSWORD);
+    let (_demo, api) = start_demo(Some(data.path()));
     let runs = api.all("/api/v1/runs?limit=1000", "runs", "after");
     assert!(runs.iter().all(|run| run["jobs"][0]["project"] == "shop"));
     assert!(runs.iter().any(|run| run["state"] == "failed"));

@@ -8,9 +8,8 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::harness::{Api, PASSWORD, Process, Server, catchment};
+use crate::harness::{Api, PASSWORD, Process, Server, assert_fails, catchment, eventually};
 use crate::limits::{begin_upload, connect, metric, rest_of};
-use crate::operations::{assert_fails, eventually};
 
 #[test]
 fn a_flag_comes_before_a_variable_and_that_before_the_file() {

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::harness::{Api, PASSWORD, Process, Server, catchment, each};
+use crate::harness::{Api, Server, each, start_demo};
 
 const MASK: &str = "concat(substr(phone, 1, 3), '****', substr(phone, 8))";
 
@@ -324,10 +324,7 @@ fn a_drawn_edge_is_walked_and_carries_tags() {
 
 #[test]
 fn the_demos_personal_data_is_followed_from_mysql_and_hidden_in_dwd() {
-    let mut command = catchment();
-    command.args(["demo", "--listen", "127.0.0.1:0"]);
-    let demo = Process::start(command.env("CATCHMENT_ADMIN_PASSWORD", PASSWORD));
-    let api = Api::anonymous(&demo.url).sign_in("admin", PASSWORD);
+    let (_demo, api) = start_demo(None);
     for (column, form) in [
         ("ods_user_info.phone_num", "raw"),
         ("dwd_dim_user_info_his.phone_num", "masked"),
@@ -351,7 +348,7 @@ fn the_demos_personal_data_is_followed_from_mysql_and_hidden_in_dwd() {
 
     // All of them match, so usage and marks alone give the order.
     let read_most = || each(&api.get("/api/v1/search?q=shop&layer=ods")["hits"], "name");
-    crate::operations::eventually(|| read_most()[0] == "shop.ods_user_info");
+    crate::harness::eventually(|| read_most()[0] == "shop.ods_user_info");
 }
 
 #[test]

@@ -8,8 +8,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::harness::{Api, Server, catchment, each};
-use crate::operations::eventually;
+use crate::harness::{Api, Server, catchment, each, eventually};
 use crate::runs::{ingest_project, runs_of_load};
 
 fn run(api: &Api, folder: &TempDir, words: &[&str]) -> Command {
