@@ -7,7 +7,7 @@ import sqlite3
 import tempfile
 from pathlib import Path
 
-from timings import row
+from timings import milliseconds, row
 from tour_rest import DAY
 
 # A verdict, such as that a gate is closed, is told by the exit status.
@@ -73,7 +73,9 @@ def suite():
 
 
 def of_atlas(server, empty_server):
-    """Moves the whole catalog to another server."""
+    """These derive every entity. The catalog is moved to another server."""
+    seconds = milliseconds(server.client().send, "GET", "/api/atlas/admin/metrics") / 1000
+    row("GET /api/atlas/admin/metrics", f"{seconds:.2f} s")
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "export.zip")
         timed(server, "atlas export", file)

@@ -47,7 +47,7 @@ def reads(tour, sample, _):
     tour.read(f"GET {V2}/lineage/{{guid}}", table)
     tour.read(f"GET {V2}/lineage/{BY_NAME}", "hive_column", **named(sample["column"]))
     tour.read(f"GET {V2}/search/relationship", guid=table, relation="columns")
-    for route in ("version", "session", "status", "metrics", "import/progress"):
+    for route in ("version", "session", "status", "import/progress"):
         tour.read(f"GET {ADMIN}/{route}")
     tour.read("GET /api/atlas/entities", type="hive_table")
 
@@ -61,6 +61,7 @@ def searches(tour, sample, key):
     parameters = {"typeName": "hive_table", "entityFilters": is_named}
     tour.read(f"POST {V2}/search/basic", body=parameters)
     tour.read(f"GET {V2}/search/quick", query=name)
+    tour.read(f"GET {V2}/search/quick for a common word", query=column.split("_")[0])
     tour.read(f"POST {V2}/search/quick", body={"query": name, "typeName": "hive_table"})
     tour.read(f"GET {V2}/search/fulltext", query=name)
     tour.read(f"GET {V2}/search/attribute", typeName="hive_table", attrValuePrefix=name)
