@@ -18,7 +18,13 @@ def server_settings():
 
 
 @pytest.fixture
-def server(tmp_path, server_settings):
+def server_prefix():
+    """A command that runs the server's. A module overrides this too."""
+    return []
+
+
+@pytest.fixture
+def server(tmp_path, server_settings, server_prefix):
     folder, secrets = tmp_path / "server", tmp_path / "secrets"
     folder.mkdir()
     secrets.mkdir()
@@ -30,7 +36,7 @@ def server(tmp_path, server_settings):
         "CATCHMENT_SECRETS": str(secrets),
         **server_settings,
     }
-    command = [os.environ["CATCHMENT_BINARY"], "serve", "--data", "data"]
+    command = [*server_prefix, os.environ["CATCHMENT_BINARY"], "serve", "--data", "data"]
     with serving([*command, "--listen", f"127.0.0.1:{PORT}"], PORT, folder, env=environment):
         yield Catchment(folder)
 

@@ -87,6 +87,9 @@ quality | quality-speed)
     needs_trino
     python_environment tests pyhive==0.7.0 thrift thrift_sasl pure-sasl
     ;;
+memory)
+    tests=(test_memory.py)
+    ;;
 pipelines)
     tests=(test_pipelines.py)
     needs_postgres

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use catchment_model::{Certainty, Masking, Place, StepKind};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -112,7 +114,8 @@ pub struct Hop {
     pub fields: Vec<String>,
     /// Set on value edges.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub expression: Option<String>,
+    #[schema(value_type = Option<String>)]
+    pub expression: Option<Arc<str>>,
     /// Where the expression stands, or else the statement.
     pub place: Place,
 }

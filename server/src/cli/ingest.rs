@@ -1,6 +1,6 @@
 //! `catchment ingest`: sends a project's jobs to a server.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
@@ -69,37 +69,41 @@ pub fn send(
     gone: Vec<String>,
 ) -> anyhow::Result<BatchReceipt> {
     let total = jobs.len() + gone.len();
+    let batch = |jobs, retire| JobBatch {
+        project: project.into(),
+        jobs,
+        retire,
+    };
     let puts = batches(definitions_first(jobs))
         .into_iter()
-        .map(|jobs| (jobs, Vec::new()));
+        .map(|jobs| batch(jobs, Vec::new()));
     let retirements = gone
         .chunks(BATCH_JOBS)
-        .map(|names| (Vec::new(), names.to_vec()));
+        .map(|names| batch(Vec::new(), names.to_vec()));
+    let mut waiting = VecDeque::from_iter(puts.chain(retirements));
     let (mut sum, mut done) = (BatchReceipt::default(), 0);
-    for (jobs, retire) in puts.chain(retirements) {
-        let size = jobs.len() + retire.len();
-        let first = jobs
-            .first()
-            .map(|job| &job.name)
-            .or(retire.first())
-            .cloned();
-        let batch = JobBatch {
-            project: project.into(),
-            jobs,
-            retire,
+    while let Some(mut next) = waiting.pop_front() {
+        let receipt: BatchReceipt = match client.post(BATCH_PATH, &next) {
+            // How many edges jobs have shows only once they are resolved.
+            Err(error)
+                if is_refusal(&error, StatusCode::PAYLOAD_TOO_LARGE) && next.jobs.len() > 1 =>
+            {
+                waiting.push_front(batch(next.jobs.split_off(next.jobs.len() / 2), Vec::new()));
+                waiting.push_front(next);
+                continue;
+            }
+            sent => sent.with_context(|| {
+                let mut names = next.jobs.iter().map(|job| &job.name).chain(&next.retire);
+                let first = names.next().map_or("", String::as_str);
+                format!("stopped at {first}, with {done} of {total} jobs stored")
+            })?,
         };
-        let receipt: BatchReceipt = client.post(BATCH_PATH, &batch).with_context(|| {
-            format!(
-                "stopped at {}, with {done} of {total} jobs stored",
-                first.unwrap_or_default()
-            )
-        })?;
         sum.revision = receipt.revision;
         sum.created += receipt.created;
         sum.updated += receipt.updated;
         sum.unchanged += receipt.unchanged;
         sum.retired += receipt.retired;
-        done += size;
+        done += next.jobs.len() + next.retire.len();
         show_progress(done, total);
     }
     Ok(sum)

@@ -1,5 +1,7 @@
 //! axum's extractors, refusing with our own errors.
 
+use std::io;
+
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
@@ -12,6 +14,7 @@ use crate::error::{Error, Result};
 
 const MAX_OBJECTS: usize = 500_000;
 const MAX_VALUES: usize = 4_000_000;
+const MAX_REPLY_BYTES: usize = 256 << 20;
 
 /// A JSON body, whatever `Content-Type` says: `curl -d` does not set it.
 pub struct Json<T>(pub T);
@@ -94,10 +97,38 @@ pub fn check_json_size(json: &[u8]) -> Result<()> {
     Ok(())
 }
 
+/// A limit on nodes is not enough, since each edge repeats its expression.
+struct Reply(Vec<u8>);
+
+impl io::Write for Reply {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if self.0.len() > MAX_REPLY_BYTES {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        self.0.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 impl<T: Serialize> IntoResponse for Json<T> {
     fn into_response(self) -> Response {
-        match serde_json::to_vec(&self.0) {
-            Ok(body) => ([(header::CONTENT_TYPE, "application/json")], body).into_response(),
+        let mut body = Reply(Vec::with_capacity(1024));
+        match serde_json::to_writer(&mut body, &self.0) {
+            Ok(()) => ([(header::CONTENT_TYPE, "application/json")], body.0).into_response(),
+            Err(error) if error.is_io() => {
+                let most = MAX_REPLY_BYTES >> 20;
+                Error::TooLarge(format!("a reply may hold {most} MiB; ask for less"))
+                    .into_response()
+            }
             Err(error) => Error::from(error).into_response(),
         }
     }

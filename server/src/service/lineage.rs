@@ -292,9 +292,9 @@ fn hop(Flow { job, body: flow }: &Flow, link: Option<usize>) -> Result<Hop> {
         certainty: link.map_or(Certainty::Certain, |link| link.certainty),
         masking: value.map(|value| value.masking),
         fields: fields.map(ToString::to_string).collect(),
-        expression: value.map(|value| flow.texts[value.expression].to_string()),
+        expression: value.map(|value| flow.texts[value.expression].clone()),
         place: Place {
-            file: (*flow.texts[file]).into(),
+            file: flow.texts[file].clone().into(),
             line,
             end_line,
         },

@@ -1,5 +1,7 @@
 //! Edges, clustered: one row holds all that a statement carries from one dataset to another.
 
+use std::sync::Arc;
+
 use catchment_graph::{FlowId, Graph, Link, Passage};
 use catchment_model::{Certainty, Masking, StepKind};
 use serde::{Deserialize, Serialize};
@@ -81,7 +83,7 @@ impl<'a> FlowBody<'a> {
 pub struct IndexedBody {
     pub statement: StepKind,
     pub place: StoredPlace,
-    pub texts: Vec<Box<str>>,
+    pub texts: Vec<Arc<str>>,
     links: Box<[u8]>,
     starts: Vec<usize>,
 }
@@ -89,8 +91,7 @@ pub struct IndexedBody {
 impl IndexedBody {
     /// Takes the bytes that [`blob::decompress`] gives.
     pub fn new(bytes: &[u8]) -> Result<Self> {
-        let head =
-            postcard::take_from_bytes::<(StepKind, StoredPlace, Vec<Box<str>>, usize)>(bytes);
+        let head = postcard::take_from_bytes::<(StepKind, StoredPlace, Vec<&str>, usize)>(bytes);
         let ((statement, place, texts, count), links) = head.map_err(Error::internal)?;
         let (mut starts, mut rest) = (Vec::new(), links);
         for _ in 0..count {
@@ -101,7 +102,7 @@ impl IndexedBody {
         Ok(Self {
             statement,
             place,
-            texts,
+            texts: texts.into_iter().map(Arc::from).collect(),
             links: links.into(),
             starts,
         })
@@ -113,7 +114,7 @@ impl IndexedBody {
 
     /// About the bytes that it takes in memory.
     pub fn size(&self) -> usize {
-        let texts: usize = self.texts.iter().map(|text| 24 + text.len()).sum();
+        let texts: usize = self.texts.iter().map(|text| 40 + text.len()).sum();
         texts + self.links.len() + self.starts.capacity() * size_of::<usize>()
     }
 }

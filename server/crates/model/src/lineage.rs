@@ -68,13 +68,24 @@ pub struct Write {
 }
 
 impl Write {
-    /// Its edges, where a column without any counts as one.
+    /// In edges, where a column without any counts as one.
     pub fn size(&self) -> usize {
-        let edges = self
-            .columns
-            .iter()
-            .map(|column| column.sources.len().max(1));
-        self.rows.len() + edges.sum::<usize>()
+        let size = |column: &ColumnLineage| {
+            column
+                .sources
+                .iter()
+                .map(ValueEdge::size)
+                .sum::<usize>()
+                .max(1)
+        };
+        self.rows.len() + self.columns.iter().map(size).sum::<usize>()
+    }
+}
+
+impl ValueEdge {
+    /// An expression is stored with each of its edges, so a long one makes them count for more.
+    pub fn size(&self) -> usize {
+        1 + self.expression.len() / 256
     }
 }
 

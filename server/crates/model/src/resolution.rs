@@ -20,6 +20,13 @@ pub struct Resolution {
 }
 
 impl Resolution {
+    /// The columns that it defines and the edges that it writes, which is what takes memory.
+    pub fn size(&self) -> usize {
+        let columns = self.definitions.iter().map(|table| table.columns.len());
+        let writes = self.steps.iter().flat_map(|step| &step.writes);
+        columns.chain(writes.map(|write| write.size())).sum()
+    }
+
     /// Whether no lineage is missing or uncertain.
     pub fn is_complete(&self) -> bool {
         self.diagnostics

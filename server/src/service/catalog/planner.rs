@@ -19,6 +19,8 @@ use crate::store::resolutions::{self, Encoded, LinksRow};
 use crate::store::{Store, blob, jobs};
 
 const LINKS_PER_PAGE: usize = 1000;
+/// Of the jobs that are sent together, which are all in memory at once. One job stays below it.
+const MAX_SIZE: usize = 4_000_000;
 
 /// The linker as a projection of the log, and ahead of it by the plans not yet committed.
 pub struct Planner {
@@ -125,11 +127,18 @@ impl Planner {
             self.stored
                 .texts(&ids.iter().map(name_of).collect::<Vec<_>>())
         };
+        let is_sent = edits.values().any(|edit| matches!(edit, Edit::Put(_)));
+        let admit = |size| match is_sent && size > MAX_SIZE {
+            true => Err(Error::TooLarge(format!(
+                "the jobs of one request may have {MAX_SIZE} columns and edges"
+            ))),
+            false => Ok(()),
+        };
         let Linked {
             mut resolutions,
             definitions,
             undo,
-        } = self.linker.link(updates, load)?;
+        } = self.linker.link(updates, load, admit)?;
         let renames_before = self.renames.clone();
         self.undo.push((undo, renames_before.clone()));
 

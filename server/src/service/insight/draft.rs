@@ -7,7 +7,7 @@ use catchment_graph::{Edge, Node, Via, Walk};
 use catchment_jobs::{
     Input, Job, JobId, Matching, Output, Task, Transfer, on_analysis_threads, resolve,
 };
-use catchment_model::{Dataset, DatasetKind, Definition, Name, Resolution, StepKind, Write};
+use catchment_model::{Dataset, DatasetKind, Definition, Name, Resolution, StepKind};
 use catchment_review::{Outline, Rule, lint};
 use tokio::task::{block_in_place, spawn_blocking};
 
@@ -24,7 +24,7 @@ use crate::store::uses::Access;
 const NAME: &str = "draft";
 /// A definition that arrives may make the job look up more, as a table's folder does.
 const MAX_ROUNDS: usize = 5;
-const MAX_EDGES: usize = 100_000;
+const MAX_SIZE: usize = 100_000;
 
 /// As much of the catalog as the draft has asked for.
 #[derive(Default)]
@@ -52,7 +52,7 @@ impl Service {
             job.tasks.push(copy);
             resolution = self.resolve_draft(sight, &job, &mut known).await?;
         }
-        let _room = self.details.room_for(2 * size(&resolution)).await?;
+        let _room = self.details.room_for(2 * resolution.size()).await?;
         let mut analysis = block_in_place(|| describe(&job, resolution, known.rows))?;
         let governance = self.governance();
         for node in analysis.nodes.iter_mut().filter(|node| node.depth < 0) {
@@ -72,8 +72,8 @@ impl Service {
         loop {
             let definitions = &known.definitions;
             let resolution = block_in_place(|| on_analysis_threads(|| resolve(job, definitions)));
-            if size(&resolution) > MAX_EDGES {
-                let rule = format!("a draft may have {MAX_EDGES} column edges");
+            if resolution.size() > MAX_SIZE {
+                let rule = format!("a draft may have {MAX_SIZE} columns and edges");
                 return Err(Error::TooLarge(rule));
             }
             let new = resolution
@@ -105,11 +105,6 @@ impl Service {
             round += 1;
         }
     }
-}
-
-fn size(resolution: &Resolution) -> usize {
-    let writes = resolution.steps.iter().flat_map(|step| &step.writes);
-    writes.map(Write::size).sum()
 }
 
 /// A plain query has no edges, so it is run again as a copy into a dataset that stands for its result.

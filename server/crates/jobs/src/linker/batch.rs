@@ -1,6 +1,7 @@
 //! One batch: rounds of resolution, until no job has seen a definition that has since changed.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use catchment_model::{
@@ -29,6 +30,7 @@ enum Wave {
 struct Batch {
     jobs: HashMap<JobNumber, Arc<Job>>,
     sent: HashSet<JobNumber>,
+    sent_size: AtomicUsize,
     pending: BTreeMap<JobNumber, Wave>,
     resolved: HashMap<JobNumber, Resolution>,
     times_resolved: HashMap<JobNumber, u32>,
@@ -37,33 +39,20 @@ struct Batch {
     shown_before: HashMap<DatasetNumber, u64>,
 }
 
-pub(super) fn link<E>(
+pub(super) fn link<E: Send>(
     index: &mut Index,
     updates: Vec<Update>,
     mut load: impl FnMut(&[JobId]) -> Result<Vec<Arc<Job>>, E>,
+    admit: impl Fn(usize) -> Result<(), E> + Sync,
 ) -> Result<Linked, E> {
     let mut batch = Batch::default();
     batch.begin(index, updates);
     while let Some(round) = batch.next_round() {
-        let missing: Vec<_> = round
-            .iter()
-            .copied()
-            .filter(|job| !batch.jobs.contains_key(job))
-            .collect();
-        if !missing.is_empty() {
-            let ids: Vec<_> = missing
-                .iter()
-                .map(|job| index.job_id(*job).clone())
-                .collect();
-            match load(&ids) {
-                Ok(jobs) => batch.jobs.extend(missing.into_iter().zip(jobs)),
-                Err(error) => {
-                    Undo(batch.facts_before.into_iter().collect()).apply(index);
-                    return Err(error);
-                }
-            }
+        let loaded = batch.load(index, &round, &mut load);
+        if let Err(error) = loaded.and_then(|()| batch.resolve(index, &round, &admit)) {
+            Undo(batch.facts_before.into_iter().collect()).apply(index);
+            return Err(error);
         }
-        batch.resolve(index, &round);
     }
     Ok(batch.finish(index))
 }
@@ -108,22 +97,55 @@ impl Batch {
         )
     }
 
-    fn resolve(&mut self, index: &mut Index, round: &[JobNumber]) {
-        let (jobs, seen) = (&self.jobs, &*index);
-        let resolve_one = |job: &JobNumber| {
-            Some((
-                *job,
-                resolve(
-                    jobs.get(job)?,
-                    &Others {
-                        index: seen,
-                        job: *job,
-                    },
-                ),
-            ))
+    fn load<E>(
+        &mut self,
+        index: &Index,
+        round: &[JobNumber],
+        load: impl FnOnce(&[JobId]) -> Result<Vec<Arc<Job>>, E>,
+    ) -> Result<(), E> {
+        let missing = round
+            .iter()
+            .copied()
+            .filter(|job| !self.jobs.contains_key(job));
+        let missing = Vec::from_iter(missing);
+        if !missing.is_empty() {
+            let ids = Vec::from_iter(missing.iter().map(|job| index.job_id(*job).clone()));
+            self.jobs.extend(missing.into_iter().zip(load(&ids)?));
+        }
+        Ok(())
+    }
+
+    fn resolve<E: Send>(
+        &mut self,
+        index: &mut Index,
+        round: &[JobNumber],
+        admit: &(impl Fn(usize) -> Result<(), E> + Sync),
+    ) -> Result<(), E> {
+        for job in round {
+            if let Some(old) = self
+                .resolved
+                .remove(job)
+                .filter(|_| self.sent.contains(job))
+            {
+                *self.sent_size.get_mut() -= old.size();
+            }
+        }
+        let resolve_one = |&job: &JobNumber| {
+            let resolution = resolve(self.jobs.get(&job)?, &Others { index, job });
+            let size = if self.sent.contains(&job) {
+                resolution.size()
+            } else {
+                0
+            };
+            let total = self.sent_size.fetch_add(size, Ordering::Relaxed) + size;
+            Some(admit(total).map(|()| (job, resolution)))
         };
-        let resolved: Vec<_> =
-            on_analysis_threads(|| round.par_iter().filter_map(resolve_one).collect());
+        let resolved: Vec<_> = on_analysis_threads(|| {
+            round
+                .par_iter()
+                .filter_map(resolve_one)
+                .collect::<Result<_, E>>()
+        })?;
         let mut changes = Vec::with_capacity(resolved.len());
         for (job, resolution) in resolved {
             changes.push((job, Some(index.pack(&Links::without_digest(&resolution)))));
@@ -131,6 +153,7 @@ impl Batch {
             *self.times_resolved.entry(job).or_default() += 1;
         }
         self.apply(index, changes);
+        Ok(())
     }
 
     /// Enters what jobs now say, and marks the jobs that it concerns for another round.

@@ -99,13 +99,15 @@ impl Linker {
     /// Applies a batch, and resolves its jobs and all that they affect. It blocks.
     ///
     /// `load` gives the jobs of earlier batches that must be resolved again, in the order asked. It
-    /// is called on the caller's thread. If it fails, the linker is left as it was.
-    pub fn link<E>(
+    /// is called on the caller's thread. `admit` is told the [`Resolution::size`] of the batch's own
+    /// jobs so far. If either fails, the linker is left as it was.
+    pub fn link<E: Send>(
         &mut self,
         updates: Vec<Update>,
         load: impl FnMut(&[JobId]) -> Result<Vec<Arc<Job>>, E>,
+        admit: impl Fn(usize) -> Result<(), E> + Sync,
     ) -> Result<Linked, E> {
-        batch::link(&mut self.index, updates, load)
+        batch::link(&mut self.index, updates, load, admit)
     }
 
     /// Takes back the latest batch, whose commit failed.
@@ -131,7 +133,7 @@ impl Linker {
         let mut linker = Self::new();
         let no_earlier_jobs = |_: &[JobId]| Ok::<_, std::convert::Infallible>(Vec::new());
         let updates = jobs.into_iter().map(update).collect();
-        let Ok(linked) = on_analysis_threads(|| linker.link(updates, no_earlier_jobs));
+        let Ok(linked) = on_analysis_threads(|| linker.link(updates, no_earlier_jobs, |_| Ok(())));
         (linker, linked.resolutions)
     }
 }

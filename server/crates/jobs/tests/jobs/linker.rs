@@ -39,9 +39,11 @@ impl Store {
         }
         let linked = self
             .linker
-            .link(updates, |ids| {
-                Ok::<_, ()>(ids.iter().map(|id| self.jobs[id].clone()).collect())
-            })
+            .link(
+                updates,
+                |ids| Ok::<_, ()>(ids.iter().map(|id| self.jobs[id].clone()).collect()),
+                |_| Ok(()),
+            )
             .unwrap();
         self.resolutions.extend(
             linked
@@ -152,9 +154,11 @@ fn definitions_rank_and_other_jobs_alterations_follow() {
     );
     store
         .linker
-        .link(vec![seen], |ids| {
-            Ok::<_, ()>(ids.iter().map(|id| store.jobs[id].clone()).collect())
-        })
+        .link(
+            vec![seen],
+            |ids| Ok::<_, ()>(ids.iter().map(|id| store.jobs[id].clone()).collect()),
+            |_| Ok(()),
+        )
         .unwrap();
     assert_eq!(store.columns("t"), ["live"]);
 }
@@ -221,9 +225,11 @@ fn a_batch_can_be_taken_back() {
     assert!(
         store
             .linker
-            .link(vec![Update::Remove(JobId::new("p", "ddl"))], |_| Err(
-                "the database is down"
-            ))
+            .link(
+                vec![Update::Remove(JobId::new("p", "ddl"))],
+                |_| Err("the database is down"),
+                |_| Ok(())
+            )
             .is_err()
     );
     assert_eq!(store.columns("s"), ["a"]);

@@ -291,7 +291,7 @@ impl<'t> Tracer<'t> {
             fields.dedup();
         }
         let (expression, place) = self.text(main.text.map(|(node, _)| node));
-        Some(ValueEdge {
+        let edge = ValueEdge {
             source: dataset.column(column.clone()),
             kind,
             masking: main.effect.masking,
@@ -299,7 +299,9 @@ impl<'t> Tracer<'t> {
             fields,
             expression,
             place,
-        })
+        };
+        self.spend_edges(edge.size() - 1);
+        Some(edge)
     }
 
     fn text(&mut self, item: Option<NodeId>) -> (Arc<str>, Place) {

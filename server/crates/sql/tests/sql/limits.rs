@@ -126,6 +126,23 @@ fn size_is_limited() {
 }
 
 #[test]
+fn a_long_expression_counts_with_each_of_its_edges() {
+    let sum = |count| {
+        format!(
+            "INSERT INTO o SELECT {}, 0 FROM w",
+            list(count, " + ", |n| format!("c{n}"))
+        )
+    };
+    let edges = |sql: &str| Summary::of(&before_good(sql).steps).columns["s.o.x"].len();
+    let wide = format!(
+        "CREATE TABLE w ({});",
+        list(10_000, ", ", |n| format!("c{n} INT"))
+    );
+    assert_eq!(edges(&(wide.clone() + &sum(3_000))), 3_000);
+    assert_refused(&(wide + &sum(10_000)), limits::EDGES);
+}
+
+#[test]
 fn variables_cannot_grow_without_end() {
     let circle = before_good("SET v=${w}; SET w=${v}; INSERT INTO o SELECT * FROM ${w}");
     assert_eq!(circle.diagnostics[0].cause, Cause::UnknownVariable);
