@@ -34,6 +34,18 @@ impl Renames {
 }
 
 impl Job<'_> {
+    /// A rename rewrites every step that names the table, so many of them must meet a limit.
+    pub fn work_to_rename(&self, table: &Dataset) -> usize {
+        const WORK_PER_EDGE: usize = 8;
+        let indices = self.renames.steps_naming.get(table).into_iter().flatten();
+        let sizes = indices.map(|index| {
+            let step = &self.steps[*index];
+            let written: usize = step.writes.iter().map(Write::size).sum();
+            1 + written + step.reads.len() + step.joins.len()
+        });
+        WORK_PER_EDGE * sizes.sum::<usize>()
+    }
+
     pub fn rename(&mut self, from: &Dataset, to: &Dataset, place: Place) {
         let staged = self.renames.steps_naming.remove(from);
         if staged.is_none() && !self.tables.is_own(from) {

@@ -143,7 +143,7 @@ impl Resolver<'_, '_> {
                 .chain(create.like.clone().map(|model| (model, Operation::Select)))
                 .collect(),
             Statement::Drop(tables) => on(tables, Operation::Drop),
-            Statement::Truncate(tables) => on(tables, Operation::Delete),
+            Statement::Truncate { tables, .. } => on(tables, Operation::Delete),
             Statement::Rename(pairs) => pairs
                 .iter()
                 .flat_map(|(from, to)| moved(from, to))
@@ -156,7 +156,10 @@ impl Resolver<'_, '_> {
                 });
                 others.chain([(table.clone(), Operation::Alter)]).collect()
             }
-            Statement::Inert | Statement::CreateFunction(_) | Statement::Assign(..) => {
+            Statement::Inert
+            | Statement::Branch
+            | Statement::CreateFunction(_)
+            | Statement::Assign(..) => {
                 return self.warn(
                     Cause::UnsupportedSql,
                     self.span,

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use foldhash::HashSet;
 
-/// Those of Hive, Spark, Trino and Impala.
+/// Those of Hive, Spark, Trino and Impala, less those that run any Java method or read the
+/// server's files: `reflect`, `reflect2`, `java_method` and `in_file` need a grant.
 static BUILTINS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
     include_str!("builtins.txt")
         .split_ascii_whitespace()

@@ -10,6 +10,8 @@ pub struct Session {
     pub schema: Name,
     /// The source that `USE catalog.schema` chose.
     pub source: Option<Name>,
+    /// From the first condition or loop on, a statement may not run.
+    pub has_branched: bool,
     /// Temporary tables and views, by schema and name. The schema is empty if none was given.
     temporary: HashMap<(Name, Name), Rowset>,
     /// The value of each variable, and the rows that it was taken from.
@@ -22,6 +24,7 @@ impl Session {
         Self {
             schema: schema.to_lowercase().into(),
             source: None,
+            has_branched: false,
             temporary: HashMap::default(),
             variables: HashMap::default(),
             flow: None,

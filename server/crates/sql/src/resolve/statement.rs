@@ -46,7 +46,13 @@ impl Resolver<'_, '_> {
     /// Gives the kind of step that the statement is, if it reads or writes anything.
     fn take(&mut self, statement: &Statement) -> StepKind {
         match statement {
-            Statement::Inert | Statement::Truncate(_) => {}
+            Statement::Inert => {}
+            Statement::Branch => self.session.has_branched = true,
+            Statement::Truncate { tables, is_whole } => {
+                if *is_whole && !self.session.has_branched {
+                    tables.iter().for_each(|table| self.empty_temporary(table));
+                }
+            }
             Statement::Unread(what) => self.warn(
                 Cause::OpaqueCode,
                 self.span,
@@ -109,11 +115,30 @@ impl Resolver<'_, '_> {
         StepKind::Query
     }
 
+    fn empty_temporary(&mut self, table: &Path) {
+        let rows = self.flow.rows_from([]);
+        let Some(temporary) = self.temporary(table) else {
+            return;
+        };
+        let outputs = temporary
+            .relation
+            .outputs
+            .iter()
+            .map(|output| match output {
+                Output::Named(name, _) => Output::Named(name.clone(), NodeId::CONSTANT),
+                rest => rest.clone(),
+            });
+        temporary.relation = Relation::new(outputs.collect());
+        temporary.rows = rows;
+    }
+
     fn alter(&mut self, table: &Path, action: &AlterAction) {
         match action {
             AlterAction::RenameTo(new) => self.rename(table, new),
             AlterAction::SwapWith(other) => {
-                if let (Some(a), Some(b)) = (self.dataset(table), self.dataset(other)) {
+                if let (Some(a), Some(b)) = (self.dataset(table), self.dataset(other))
+                    && self.spend(self.job.work_to_rename(&a) + self.job.work_to_rename(&b))
+                {
                     let place = self.place(self.span);
                     self.job.swap(&a, &b, place);
                 }
@@ -148,6 +173,9 @@ impl Resolver<'_, '_> {
                 name: new.name,
                 ..old.clone()
             };
+        }
+        if !self.spend(self.job.work_to_rename(&old)) {
+            return;
         }
         let place = self.place(self.span);
         self.job.rename(&old, &new, place);

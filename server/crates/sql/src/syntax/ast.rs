@@ -37,7 +37,13 @@ pub enum Statement {
     Alter(Path, Vec<AlterAction>),
     Rename(Vec<(Path, Path)>),
     Drop(Vec<Path>),
-    Truncate(Vec<Path>),
+    Truncate {
+        tables: Vec<Path>,
+        /// False if it names partitions or columns.
+        is_whole: bool,
+    },
+    /// The head of a condition or loop in a procedure.
+    Branch,
     Load(Vec<Load>),
 }
 

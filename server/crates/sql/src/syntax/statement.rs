@@ -14,9 +14,13 @@ impl Cursor<'_, '_> {
     pub fn statements(&mut self, statements: &mut Vec<(Statement, Span)>) -> Parse<()> {
         while !self.is_at_end() {
             let start = self.span();
+            let passed = match self.word(0) {
+                "execute" | "begin" | "end" => Statement::Inert,
+                _ => Statement::Branch,
+            };
             if self.pass_control_flow() {
                 // A condition may hold a subquery, which a check of permissions must not miss.
-                statements.push((Statement::Inert, self.since(start)));
+                statements.push((passed, self.since(start)));
                 continue;
             }
             let is_routine = self.is_at_routine();
@@ -195,8 +199,10 @@ impl Cursor<'_, '_> {
         self.eat("table");
         self.eat_all(&["if", "exists"]);
         let tables = self.list(Self::table_name)?;
+        let is_whole = !matches!(self.word(0), "partition" | "subpartition" | "columns")
+            && (self.word(0), self.word(2)) != ("with", "partitions");
         self.skip_until(Self::is_at_next_statement);
-        Ok(Statement::Truncate(tables))
+        Ok(Statement::Truncate { tables, is_whole })
     }
 
     fn drop_statement(&mut self) -> Parse<Statement> {

@@ -35,3 +35,12 @@ fn checked(case: &Case) -> Vec<String> {
 fn uses_doubts_and_rewrites() {
     fixtures::check("access", checked);
 }
+
+#[test]
+fn functions_that_reach_outside_the_engine_count_as_a_users() {
+    for name in ["reflect", "reflect2", "java_method", "in_file"] {
+        let sql = format!("INSERT INTO o SELECT {name}(c, 'x'), upper(c) FROM t");
+        let resolution = crate::support::resolve(&sql, catchment_sql::Dialect::Hive);
+        assert_eq!(resolution.steps[0].functions, [name]);
+    }
+}

@@ -183,3 +183,10 @@ fn only_plain_rows_of_a_long_insert_are_passed_over() {
     let calling = resolve(&(insert(1_000) + ", (1, own(2))"), Dialect::Hive);
     assert_eq!(calling.steps[0].functions, ["own"]);
 }
+
+#[test]
+fn renames_of_a_staged_table_count_as_work() {
+    let fills = "INSERT INTO o SELECT a, b FROM t;\n".repeat(1_000);
+    let renames = list(1_000, ", ", |_| "o TO aside, aside TO o".into());
+    assert_refused(&format!("{fills}RENAME TABLE {renames}"), limits::WORK);
+}

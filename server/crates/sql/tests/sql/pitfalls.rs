@@ -35,3 +35,26 @@ fn every_table_and_column_is_right() {
         .join()
         .unwrap();
 }
+
+#[test]
+fn a_truncate_that_surely_runs_empties_a_temporary_table() {
+    for (between, expected) in [
+        ("TRUNCATE TABLE k", &["s.u.d"][..]),
+        ("TRUNCATE TABLE k PARTITION (p = 1)", &["s.t.a", "s.u.d"]),
+        (
+            "IF 1 > 2 THEN TRUNCATE TABLE k; END IF",
+            &["s.t.a", "s.u.d"],
+        ),
+    ] {
+        let sql = format!(
+            "CREATE TEMPORARY TABLE k AS SELECT a FROM t; {between};
+            INSERT INTO k SELECT d FROM u; INSERT INTO o SELECT a, 1 FROM k"
+        );
+        let steps = crate::support::resolve(&sql, catchment_sql::Dialect::Postgres).steps;
+        assert_eq!(
+            catchment_model::Summary::of(&steps).columns["s.o.x"],
+            expected,
+            "{between}"
+        );
+    }
+}
