@@ -293,10 +293,10 @@ impl Index {
         let tables = tenants
             .iter()
             .filter_map(|table| self.definition(*table, without));
-        let is_there = |table: &Definition| {
-            table.location.as_deref().map(Dataset::path).as_ref() == Some(path)
-        };
-        let mut tables: Vec<_> = tables.filter(is_there).map(Arc::new).collect();
+        let mut tables: Vec<_> = tables
+            .filter(|table| table.is_at(path))
+            .map(Arc::new)
+            .collect();
         tables.sort_by(|a, b| a.dataset.cmp(&b.dataset));
         tables
     }

@@ -6,6 +6,7 @@ use catchment_model::{
     Catalog, Cause, Column, ColumnLineage, DEFAULT_SOURCE, Dataset, DatasetKind, Definition,
     Diagnostic, Origin, Place, Read, Resolution, Severity, Step, StepKind, Write,
 };
+use foldhash::HashSet;
 
 use super::{Lookup, columns, hbase};
 use crate::Matching;
@@ -86,10 +87,11 @@ pub(super) fn define(resolution: &mut Resolution, tables: Vec<Definition>) {
         {
             Some(own) if table.origin < own.origin => *own = table,
             Some(own) if own.origin == table.origin && own.place == table.place => {
+                let known: HashSet<_> = own.columns.iter().map(|column| &column.name).collect();
                 let others: Vec<_> = table
                     .columns
                     .into_iter()
-                    .filter(|column| own.position(&column.name).is_none())
+                    .filter(|column| !known.contains(&column.name))
                     .collect();
                 own.columns.extend(others);
             }
@@ -275,9 +277,7 @@ impl Lookup for Joiner<'_> {
         self.resolution.lookups.push(path.clone());
         let mut tables = self.catalog.tables_at(path);
         tables.retain(|table| self.own().all(|own| own.dataset != table.dataset));
-        let own = self
-            .own()
-            .filter(|table| table.location.as_deref().map(Dataset::path).as_ref() == Some(path));
+        let own = self.own().filter(|table| table.is_at(path));
         tables.extend(own.cloned().map(Arc::new));
         tables
     }

@@ -54,8 +54,9 @@ pub(super) fn resolve(step: &Step, lookup: &mut impl Lookup, made: &mut Vec<Defi
             made.len() - 1
         });
         let table = &mut made[at];
+        let known: BTreeSet<_> = table.columns.iter().map(|c| c.name.clone()).collect();
         for name in names {
-            if table.origin == Origin::Inferred && table.position(&name).is_none() {
+            if table.origin == Origin::Inferred && !known.contains(&name) {
                 table.columns.push(Column {
                     name,
                     ..Column::default()

@@ -48,8 +48,14 @@ impl Shell<'_, '_> {
                     .and_then(|status| status.parse::<i32>().ok())
                     .map(|status| status == 0);
             }
-            "break" => world.flow = Flow::Break,
-            "continue" => world.flow = Flow::Continue,
+            name @ ("break" | "continue") => {
+                let asked = plain.first().and_then(|count| count.parse().ok());
+                let loops = asked.unwrap_or(1).min(self.loops).max(1);
+                world.flow = match name {
+                    "break" => Flow::Break(loops),
+                    _ => Flow::Continue(loops),
+                };
+            }
             "shift" => shift(
                 Rc::make_mut(&mut world.arguments),
                 plain

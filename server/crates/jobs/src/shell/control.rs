@@ -356,6 +356,7 @@ impl Shell<'_, '_> {
             items
         };
         let mut worlds = vec![world];
+        self.loops += 1;
         for item in items {
             let item = self.named(name, item);
             for world in worlds
@@ -365,9 +366,9 @@ impl Shell<'_, '_> {
                 world.put(name, Variable::of(item.clone(), trust));
             }
             worlds = self.list(&clause.body.list, source, worlds);
-            resume(&mut worlds, Flow::Continue);
+            end_round(&mut worlds);
         }
-        resume(&mut worlds, Flow::Break);
+        self.leave_loop(&mut worlds);
         worlds
     }
 
@@ -388,7 +389,7 @@ impl Shell<'_, '_> {
             };
         let body = |shell: &mut Self, worlds| {
             let mut ends = shell.list(&clause.body.list, source, worlds);
-            resume(&mut ends, Flow::Continue);
+            end_round(&mut ends);
             ends.into_iter()
                 .flat_map(|end| part(shell, &clause.updater, end))
                 .collect()
@@ -412,6 +413,7 @@ impl Shell<'_, '_> {
         body: impl Fn(&mut Self, Vec<World>) -> Vec<World>,
     ) -> Vec<World> {
         let (mut done, mut looping) = (Vec::new(), vec![world]);
+        self.loops += 1;
         for round in 0..=MAX_ITEMS {
             let mut next = Vec::new();
             for before in looping {
@@ -423,7 +425,7 @@ impl Shell<'_, '_> {
                     }
                     let is_sure = tested.status.is_some();
                     let mut ends = body(self, vec![tested]);
-                    resume(&mut ends, Flow::Continue);
+                    end_round(&mut ends);
                     done.extend((!is_sure).then(|| before.clone()));
                     for mut end in ends {
                         if !is_sure || end.flow != Flow::Running {
@@ -451,9 +453,20 @@ impl Shell<'_, '_> {
                 break;
             }
         }
-        resume(&mut done, Flow::Break);
-        resume(&mut done, Flow::Continue);
+        self.leave_loop(&mut done);
         done
+    }
+
+    fn leave_loop(&mut self, worlds: &mut [World]) {
+        self.loops -= 1;
+        for world in worlds {
+            world.flow = match world.flow {
+                Flow::Break(1) | Flow::Continue(1) => Flow::Running,
+                Flow::Break(loops) => Flow::Break(loops - 1),
+                Flow::Continue(loops) => Flow::Continue(loops - 1),
+                other => other,
+            };
+        }
     }
 }
 
@@ -479,10 +492,10 @@ fn has_progressed(before: &World, after: &World, round: usize) -> bool {
     read(before) != read(after) || changed.any(|name| is_data(name) || round < IDLE_ROUNDS)
 }
 
-fn resume(worlds: &mut [World], flow: Flow) {
+fn end_round(worlds: &mut [World]) {
     worlds
         .iter_mut()
-        .filter(|world| world.flow == flow)
+        .filter(|world| world.flow == Flow::Continue(1))
         .for_each(|world| world.flow = Flow::Running);
 }
 

@@ -52,6 +52,8 @@ struct Shell<'w, 'p> {
     running_functions: Vec<String>,
     /// For each function that is running.
     locals: Vec<Shadowed>,
+    /// How many loops are around the command at hand.
+    loops: usize,
     sourcing: Vec<Arc<str>>,
     /// The least sure of the values that the current expansion has used.
     trust: Trust,
@@ -94,6 +96,7 @@ impl<'w, 'p> Shell<'w, 'p> {
             functions: HashMap::default(),
             running_functions: Vec::new(),
             locals: Vec::new(),
+            loops: 0,
             sourcing: Vec::new(),
             trust: Trust::Sure,
             depth: 0,

@@ -68,8 +68,9 @@ pub(super) struct Arguments {
 pub(super) enum Flow {
     #[default]
     Running,
-    Break,
-    Continue,
+    /// With the number of loops that it reaches through.
+    Break(usize),
+    Continue(usize),
     Return,
     Exit,
 }

@@ -282,3 +282,21 @@ fn a_filter_prints_what_the_real_one_does_or_an_unknown_value() {
         assert_eq!(found.sql(), [format!("use {printed}")], "{command}");
     }
 }
+
+#[test]
+fn break_and_continue_reach_as_many_loops_as_they_say() {
+    for inner in ["for j in x y", "while true", "for ((j = 0; j < 2; j++))"] {
+        for (leave, expected) in [
+            ("break 2", &["in 1", "end"][..]),
+            ("break 9", &["in 1", "end"]),
+            ("continue 2", &["in 1", "in 2", "end"]),
+        ] {
+            check(
+                &format!(
+                    r#"for i in 1 2; do {inner}; do hive -e "in $i"; {leave}; done; hive -e "never"; done; hive -e "end""#
+                ),
+                expected,
+            );
+        }
+    }
+}
