@@ -60,9 +60,18 @@ impl Engine {
 
     /// A policy that denies the request's user something that may lie below the request's path.
     pub fn denial_below(&self, request: &Request) -> Option<&Policy> {
-        let &[(_, path)] = request.resource else {
+        let &[(level, path)] = request.resource else {
             return None;
         };
+        // An override may open the folder alone. A name that no policy spells tells if it does.
+        let child = format!("{}/\0\0\0", path.trim_end_matches('/'));
+        let inherited = self.decide(&Request {
+            resource: &[(level, &child)],
+            ..*request
+        });
+        if !inherited.allowed && inherited.policy.is_some() && self.decide(request).allowed {
+            return inherited.policy;
+        }
         let (asker, wanted) = (self.vocabulary.asker(request), self.wanted(request));
         let denies = |rule: &&Rule| {
             let mut choices = rule.selectors.iter().flat_map(|selector| &selector.0);

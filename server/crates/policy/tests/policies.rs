@@ -205,3 +205,34 @@ fn a_folder_that_a_denial_excludes_is_safe_below_only_if_that_is_recursive() {
         assert_eq!(engine.denial_below(&read(&[("path", "/open")])), denied);
     }
 }
+
+#[test]
+fn an_override_of_a_folder_alone_leaves_what_is_below_denied() {
+    for (denied, is_recursive) in [("*", false), ("/a", false), ("/a", true)] {
+        let policies = [
+            json!({
+                "id": 1, "name": "closed", "denyPolicyItems": everybody("read"),
+                "resources": { "path": { "values": [denied], "isRecursive": true } },
+            }),
+            json!({
+                "id": 2, "name": "open", "policyPriority": 1, "policyItems": everybody("read"),
+                "resources": { "path": { "values": ["/a/b"], "isRecursive": is_recursive } },
+            }),
+        ];
+        let policies = policies.map(|policy| Policy::read(policy).unwrap().into());
+        let engine = Engine::new(
+            (ServiceType::Hdfs.def(), policies.into()),
+            (ServiceType::Tag.def(), Vec::new()),
+            Settings::default(),
+        );
+        let (engine, who) = (engine.unwrap(), Principal::default());
+        let folder = Request::new(
+            &who,
+            &[("path", "/a/b")],
+            "read",
+            jiff::Timestamp::UNIX_EPOCH,
+        );
+        assert!(engine.decide(&folder).allowed);
+        assert_eq!(engine.denial_below(&folder).is_none(), is_recursive);
+    }
+}
