@@ -189,3 +189,18 @@ fn one_failure_among_openlineages_like_assertions_counts() {
         json!({"total": 9.0, "age.null_count": 1.0, "age.max": 61.0})
     );
 }
+
+#[test]
+fn the_worst_failure_among_openlineages_like_assertions_gives_the_severity() {
+    let failures = ["warn", "error", "warn"]
+        .map(|severity| json!({"assertion": "between", "success": false, "severity": severity}));
+    let facets = json!({"dataQualityAssertions": {"assertions": failures}});
+    let results = openlineage::results(
+        "dw.a",
+        |name| &facets[name],
+        None,
+        jiff::Timestamp::UNIX_EPOCH,
+    );
+    let rule = results[0].template.as_ref().unwrap();
+    assert_eq!(json!(rule.severity), "error");
+}

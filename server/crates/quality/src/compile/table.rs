@@ -99,7 +99,11 @@ impl<'a> Table<'a> {
         let table = &self.definition;
         let at = table.position(&name.trim().to_lowercase());
         let at = at.ok_or_else(|| invalid!("{} has no column `{name}`", table.dataset))?;
-        let column = &table.columns[at];
+        self.column_at(at)
+    }
+
+    fn column_at(&self, at: usize) -> Result<Column> {
+        let column = &self.definition.columns[at];
         let sql = self.engine.name(without_variables(&column.name)?);
         Ok(Column {
             name: column.name.to_string(),
@@ -117,8 +121,8 @@ impl<'a> Table<'a> {
         if !names.is_empty() {
             return self.columns(names);
         }
-        let all = self.definition.columns.iter();
-        all.map(|column| self.column(&column.name)).collect()
+        let all = 0..self.definition.columns.len();
+        all.map(|at| self.column_at(at)).collect()
     }
 
     /// The column's value as a number, or NULL if it is none.

@@ -6,7 +6,7 @@ use catchment_model::{DatasetKind, StepKind};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::routine::{Input, Output, Placement, Routine, window};
+use super::routine::{Output, Placement, Routine, window};
 use super::spread::{Calendar, Days, in_order};
 use super::{Fault, MAX_DAYS, Warehouse};
 use crate::{Result, ensure};
@@ -222,14 +222,10 @@ impl Warehouse {
                 Node::Job(job) => works.get_key_value(&job),
                 Node::Table(_) => None,
             });
-            let mut left: Vec<_> = jobs.collect();
-            let cycle = Vec::from_iter(left.iter().map(|(job, _)| **job));
-            while !left.is_empty() {
-                let others = Vec::from_iter(left.iter().map(|(job, _)| **job));
-                let readiness =
-                    |at: &usize| self.unreadiness(others[*at], &others, &cycle, calendar.0[0]);
-                order.push(left.remove((0..left.len()).min_by_key(readiness).unwrap_or(0)));
-            }
+            let jobs: Vec<_> = jobs.collect();
+            let cycle = Vec::from_iter(jobs.iter().map(|(job, _)| **job));
+            let places = self.order_in_cycle(&cycle, calendar);
+            order.extend(places.into_iter().map(|at| jobs[at]));
         }
 
         let (mut plan, mut steps) = (RerunPlan::default(), Vec::new());
@@ -269,27 +265,47 @@ impl Warehouse {
     }
 
     /// Of jobs that feed each other, the first is one that needs nothing of that day from those
-    /// `left`. Failing that, it is one that brings in data from outside the cycle.
-    fn unreadiness(&self, job: usize, left: &[usize], cycle: &[usize], day: Date) -> (bool, bool) {
-        let inputs = || {
-            self.routines[job]
+    /// left. Failing that, it is one that brings in data from outside the cycle. Gives positions.
+    fn order_in_cycle(&self, cycle: &[usize], calendar: &Calendar) -> Vec<usize> {
+        let places: BTreeMap<usize, usize> = cycle.iter().copied().zip(0..).collect();
+        let mut waiters = vec![Vec::new(); cycle.len()];
+        let (mut waits, mut is_inner) = (vec![0_usize; cycle.len()], vec![true; cycle.len()]);
+        for (at, job) in cycle.iter().enumerate() {
+            let (day, mut awaited) = (calendar.0[0], BTreeSet::new());
+            for input in self.routines[*job]
                 .outputs
                 .iter()
                 .flat_map(|output| &output.inputs)
-        };
-        let writers = |input: &Input| {
-            self.tables[&input.table]
-                .writers
-                .iter()
-                .map(|position| position.0)
-        };
-        let waits = inputs().any(|input| {
-            let days = input.days(self.tables[&input.table].is_daily, day);
-            days.is_none_or(|days| days.iter().any(|(_, last)| *last >= day))
-                && writers(input).any(|writer| writer != job && left.contains(&writer))
-        });
-        let brings_in = inputs().any(|input| writers(input).all(|writer| !cycle.contains(&writer)));
-        (waits, !brings_in)
+            {
+                let table = &self.tables[&input.table];
+                let writers = table
+                    .writers
+                    .iter()
+                    .filter_map(|(job, _)| places.get(job).copied());
+                is_inner[at] &= writers.clone().next().is_some();
+                let days = input.days(table.is_daily, day);
+                if days.is_none_or(|days| days.iter().any(|(_, last)| *last >= day)) {
+                    awaited.extend(writers.filter(|writer| *writer != at));
+                }
+            }
+            waits[at] = awaited.len();
+            for writer in awaited {
+                waiters[writer].push(at);
+            }
+        }
+        let mut left =
+            BTreeSet::from_iter((0..cycle.len()).map(|at| (waits[at] > 0, is_inner[at], at)));
+        let mut order = Vec::new();
+        while let Some((_, _, next)) = left.pop_first() {
+            order.push(next);
+            for &at in &waiters[next] {
+                waits[at] -= 1;
+                if waits[at] == 0 && left.remove(&(true, is_inner[at], at)) {
+                    left.insert((false, is_inner[at], at));
+                }
+            }
+        }
+        order
     }
 
     fn warn(

@@ -49,11 +49,14 @@ pub fn results<'a>(
         };
         let figures =
             Figures::from_iter(assertion["failures"].as_f64().map(|n| ("failed".into(), n)));
-        // Assertions of one kind on one column can't be told apart, so one failure counts for all.
-        if results
-            .get(&name)
-            .is_none_or(|known| known.status == Some(Status::Passed))
-        {
+        // Assertions of one kind on one column can't be told apart, so the worst counts for all.
+        if results.get(&name).is_none_or(|known| {
+            let is_milder = known
+                .template
+                .as_ref()
+                .is_some_and(|rule| rule.severity < severity);
+            known.status == Some(Status::Passed) || status != Status::Passed && is_milder
+        }) {
             let result = reported(name.clone(), status, figures);
             results.insert(name, result.on(table, Vec::from_iter(column), severity));
         }
