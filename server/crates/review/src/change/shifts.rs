@@ -1,7 +1,7 @@
 //! Statements that still run, and now put values where they don't belong.
 
 use catchment_model::{Catalog, Certainty, Dataset, Flaw, Name, StepKind};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::lineage::{Value, Values, Written};
 use super::schema::Schemas;
@@ -112,10 +112,12 @@ fn silent_loss(
         }
     }
     let table = head.all.linker.definition(target)?;
-    let is_filled = |name: &Name| after.write.columns.iter().any(|c| c.column == *name);
+    let mut unfilled: HashSet<_> = table.columns.iter().map(|c| &c.name).collect();
+    for filled in &after.write.columns {
+        unfilled.remove(&filled.column);
+    }
     let columns = before.write.columns.iter();
-    let mut emptied =
-        columns.filter(|c| table.position(&c.column).is_some() && !is_filled(&c.column));
+    let mut emptied = columns.filter(|c| unfilled.contains(&c.column));
     emptied.find_map(|column| {
         let source = &column.sources.first()?.source;
         let loss = schemas.tell_loss(&source.dataset, &source.column)?;

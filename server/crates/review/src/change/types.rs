@@ -60,11 +60,23 @@ pub fn is_narrowed(old: &str, new: &str) -> bool {
 pub fn lost_field<'p>(old: &str, new: &str, path: &'p str) -> Option<&'p str> {
     let (mut old, mut new) = (old.to_owned(), new.to_owned());
     for field in path.split('.').skip(1) {
-        old = field_type(&old, field)?;
-        match field_type(&new, field) {
+        old = field_type(without_arrays(&old), field)?;
+        match field_type(without_arrays(&new), field) {
             Some(inner) => new = inner,
             None => return Some(field),
         }
     }
     None
+}
+
+/// A path has no steps for the elements of arrays.
+fn without_arrays(mut data_type: &str) -> &str {
+    while let Some(inner) = data_type.trim().strip_prefix("array").and_then(|rest| {
+        rest.trim_start()
+            .strip_prefix(['<', '('])?
+            .strip_suffix(['>', ')'])
+    }) {
+        data_type = inner;
+    }
+    data_type
 }

@@ -281,3 +281,19 @@ fn warnings_break_nothing() {
         ["Unreadable x.sql"]
     );
 }
+
+#[test]
+fn a_dropped_field_is_found_within_arrays_of_arrays() {
+    for (shape, used) in [
+        ("array<array<struct<@>>>", "more[0][0].a"),
+        ("array<struct<l:array<struct<@>>>>", "more[0].l[0].a"),
+    ] {
+        let [base, head, harmless] = ["a:int,b:int", "b:int", "a:int"].map(|fields| {
+            let ddl = format!("create table s (more {})", shape.replace('@', fields));
+            let job = format!("create table t as select {used} as a from s");
+            warehouse(&[("s.sql", &*ddl), ("j.sql", &*job)])
+        });
+        assert_eq!(told(&review(&base, &head).breaks), ["DroppedColumn j.sql"]);
+        assert_eq!(told(&review(&base, &harmless).breaks), NONE);
+    }
+}
