@@ -122,3 +122,26 @@ test("edits the catalog in a spreadsheet, and shows a schema's history", async (
   await expect(page.getByText("请假记录")).toBeVisible();
   await expect(page.getByText("int → bigint")).toBeVisible();
 });
+
+test("keeps a form through an outage, and a property whose key has an =", async ({
+  page,
+  server,
+}) => {
+  await server.submit("desks.sql", "create table hr.desks (floor int);");
+  await server.send("PATCH", "assets/hr.desks", { properties: { "dt=1": "first" } });
+  await page.clock.install();
+  await page.goto("/assets/hr.desks");
+  await page.getByRole("button", { name: "Edit hr.desks" }).click();
+  await page.getByRole("textbox", { name: "Description" }).fill("工位");
+
+  await page.route("**/api/v1/assets/hr.desks*", (route) => route.abort());
+  await page.clock.fastForward(60_000);
+  await page.evaluate(() => dispatchEvent(new Event("visibilitychange")));
+  await expect(page.getByRole("alert").first()).toBeVisible({ timeout: 20_000 });
+  await page.unrouteAll();
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("button", { name: "Save" })).toBeHidden();
+  expect(await server.send("GET", "assets/hr.desks")).toMatchObject({
+    profile: { description: "工位", properties: { "dt=1": "first" } },
+  });
+});

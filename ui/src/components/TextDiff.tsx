@@ -4,6 +4,16 @@ import { useMemo } from "react";
 
 import classes from "./components.module.css";
 
+/** Finding the shortest difference is quadratic, so after a second all counts as replaced. */
+function hunksOf(before: string, after: string) {
+  const signed = (sign: string, text: string) => text.split("\n").map((line) => sign + line);
+  return (
+    structuredPatch("", "", before, after, "", "", { timeout: 1000 })?.hunks ?? [
+      { oldStart: 1, newStart: 1, lines: [...signed("-", before), ...signed("+", after)] },
+    ]
+  );
+}
+
 interface Props {
   name: string;
   before: string;
@@ -12,10 +22,7 @@ interface Props {
 }
 
 export function TextDiff({ name, before, after, same }: Props) {
-  const { hunks } = useMemo(
-    () => structuredPatch(name, name, before, after),
-    [name, before, after],
-  );
+  const hunks = useMemo(() => hunksOf(before, after), [before, after]);
   if (!hunks.length)
     return (
       <Text c="dimmed" p="md">

@@ -100,8 +100,18 @@ interface LoadedProps<Data> {
 
 /** A query's data, or its loading or error state. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>) {
-  if (query.error) return <Failure error={query.error} retry={() => void query.refetch()} />;
-  return query.data === undefined ? <Loading /> : children(query.data);
+  const { data, error } = query;
+  const isRefused = error instanceof ApiError && error.status < 500;
+  if (error && (isRefused || data === undefined))
+    return <Failure error={error} retry={() => void query.refetch()} />;
+  if (data === undefined) return <Loading />;
+  // An outage leaves the page in place, with what has been typed into it.
+  return (
+    <>
+      <Refusal error={error} />
+      {children(data)}
+    </>
+  );
 }
 
 interface Paged {

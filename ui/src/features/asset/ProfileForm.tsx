@@ -15,8 +15,10 @@ const TABLE_KINDS: Schemas["TableKind"][] = ["fact", "dimension", "zipper"];
 function changedProperties(typed: string, old: Record<string, unknown> = {}) {
   const changed = new Map<string, string | null>(Object.keys(old).map((key) => [key, null]));
   for (const line of lines(typed)) {
-    const [key = "", ...rest] = line.split("=");
-    changed.set(key.trim(), rest.join("=").trim());
+    // A key that is there may hold an `=` itself.
+    const known = Object.keys(old).find((key) => line.startsWith(`${key} =`));
+    const key = known ?? line.split("=")[0] ?? "";
+    changed.set(key.trim(), line.slice(key.length).replace(/^ ?=/, "").trim());
   }
   const entries = [...changed].filter(
     ([key, value]) => !(key in old) || value !== oneLine(old[key]),
