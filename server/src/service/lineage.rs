@@ -294,7 +294,7 @@ fn hop(Flow { job, body: flow }: &Flow, link: Option<usize>) -> Result<Hop> {
         fields: fields.map(ToString::to_string).collect(),
         expression: value.map(|value| flow.texts[value.expression].clone()),
         place: Place {
-            file: flow.texts[file].clone().into(),
+            file: flow.texts[file].clone(),
             line,
             end_line,
         },

@@ -65,11 +65,15 @@ impl Engine {
         };
         // An override may open the folder alone. A name that no policy spells tells if it does.
         let child = format!("{}/\0\0\0", path.trim_end_matches('/'));
+        let resource = &[(level, child.as_str())];
         let inherited = self.decide(&Request {
-            resource: &[(level, &child)],
+            resource,
             ..*request
         });
-        if !inherited.allowed && inherited.policy.is_some() && self.decide(request).allowed {
+        if !inherited.is_allowed()
+            && inherited.policy.is_some()
+            && self.decide(request).is_allowed()
+        {
             return inherited.policy;
         }
         let (asker, wanted) = (self.vocabulary.asker(request), self.wanted(request));

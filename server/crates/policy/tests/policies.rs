@@ -232,7 +232,7 @@ fn an_override_of_a_folder_alone_leaves_what_is_below_denied() {
             "read",
             jiff::Timestamp::UNIX_EPOCH,
         );
-        assert!(engine.decide(&folder).allowed);
+        assert!(engine.decide(&folder).is_allowed());
         assert_eq!(engine.denial_below(&folder).is_none(), is_recursive);
     }
 }
