@@ -204,3 +204,15 @@ fn a_write_without_a_body_keeps_its_connection() {
         .unwrap();
     assert_eq!((reply.status, reply.headers.get("connection")), (200, None));
 }
+
+#[test]
+fn a_line_of_hives_log_with_too_many_edges_is_refused() {
+    let vertex = |id| json!({"id": id, "vertexType": "COLUMN", "vertexId": format!("dw.t.c{id}")});
+    let all = Vec::from_iter(0..5000);
+    let line = json!({
+        "timestamp": 0, "queryText": "insert", "vertices": Vec::from_iter(all.iter().map(vertex)),
+        "edges": [{"sources": all, "targets": all, "edgeType": "PROJECTION"}],
+    });
+    let reply = Server::start().call("POST", "/api/v1/hooks/hive", line);
+    assert!(reply.body.to_string().contains("1 GiB"), "{}", reply.body);
+}

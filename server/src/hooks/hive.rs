@@ -41,14 +41,18 @@ struct Vertex {
     vertex_id: String,
 }
 
+/// Of one request. An edge joins all its sources to all its targets, so a short line can make many.
+const MAX_BYTES: usize = 1 << 30;
+
 pub fn translate(log: &str, source: &str) -> Reports {
+    let mut room = MAX_BYTES;
     Reports::from_log(log, "\"queryText\"", |event, reports| {
-        statement(event, source)?.add_to(reports);
+        statement(event, source, &mut room)?.add_to(reports);
         Ok(())
     })
 }
 
-fn statement(event: Event, source: &str) -> Result<Statement, String> {
+fn statement(event: Event, source: &str, room: &mut usize) -> Result<Statement, String> {
     let vertices = event.vertices.iter();
     let stored: HashMap<_, _> = vertices
         .filter_map(|v| Some((v.id, v.stored(source)?)))
@@ -65,7 +69,18 @@ fn statement(event: Event, source: &str) -> Result<Statement, String> {
         }
         let columns = || sources().filter_map(|(table, column)| Some((table.clone(), (*column)?)));
         let targets = edge.targets.iter().filter_map(|id| stored.get(id));
-        for table in BTreeSet::from_iter(targets.clone().map(|(table, _)| table)) {
+        let tables = BTreeSet::from_iter(targets.clone().map(|(table, _)| table));
+        let is_predicate = edge.edge_type == "PREDICATE";
+        let copies = if is_predicate {
+            tables.len()
+        } else {
+            edge.targets.len()
+        };
+        let bytes = size_of::<Source>() + edge.expression.as_ref().map_or(0, String::len);
+        let left = room.checked_sub(bytes.saturating_mul(copies * edge.sources.len()));
+        *room =
+            left.ok_or("the edges of one request may take 1 GiB; send fewer lines at a time")?;
+        for &table in &tables {
             let flow = flows.entry(table).or_default();
             // One statement may fill several tables, each from some of its inputs.
             let inputs = flow.datasets.get_or_insert_default();
@@ -75,8 +90,8 @@ fn statement(event: Event, source: &str) -> Result<Statement, String> {
             // Hive leaves out the sources that are temporary tables.
             flow.has_gaps |= edge.sources.is_empty() && edge.expression.is_none();
         }
-        if edge.edge_type == "PREDICATE" {
-            for table in BTreeSet::from_iter(targets.map(|(table, _)| table)) {
+        if is_predicate {
+            for table in tables {
                 let rows = columns().map(|(table, column)| (table, column.into(), RowKind::Filter));
                 flows.entry(table).or_default().rows.extend(rows);
             }
