@@ -168,3 +168,28 @@ fn a_tag_policy_masks_what_a_classification_has_reached() {
     );
     assert!(is_masked());
 }
+
+#[test]
+fn a_table_inherits_through_our_own_lineage_and_over_a_link_that_a_client_has_opened() {
+    let server = Server::start();
+    server.submit("users", USERS_SQL);
+    server.submit(
+        "report",
+        "CREATE TABLE dw.report AS SELECT id FROM dw.users",
+    );
+    server.define(
+        "classificationDefs",
+        json!([{ "name": "Raw" }, { "name": "Key" }]),
+    );
+    let [source, report] = ["ods.users", "dw.report"]
+        .map(|name| server.guid("hive_table", &format!("{name}@primary")));
+    server.classify(&source, json!({ "typeName": "Raw" }));
+    let column = server.named("hive_column", "ods.users.id@primary");
+    server.classify(&text(&column["guid"]), json!({ "typeName": "Key" }));
+    assert_eq!(server.classifications(&report), ["Raw"]);
+
+    let link = &column["relationshipAttributes"]["table"]["relationshipGuid"];
+    let opened = json!({ "guid": link, "propagateTags": "TWO_TO_ONE" });
+    server.atlas("PUT", "relationship", opened).is(200);
+    assert_eq!(server.classifications(&report), ["Key", "Raw"]);
+}

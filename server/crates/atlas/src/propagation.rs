@@ -51,7 +51,10 @@ impl View<'_> {
             Vec::from_iter(start.iter().filter(|g| seen.insert((*g).clone())).cloned());
         let mut level = reached.clone();
         while !level.is_empty() {
-            self.load_links(&level, if inwards { Reach::Upstream } else { Reach::All })?;
+            match inwards {
+                true => self.load_inward_links(&level)?,
+                false => self.load_links(&level, Reach::All)?,
+            }
             let next = level.iter().flat_map(|guid| self.channels(guid, inwards));
             level = next
                 .map(|channel| channel.1)

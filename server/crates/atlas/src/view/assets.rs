@@ -6,6 +6,7 @@ use catchment_model::{Dataset, DatasetKind, Name};
 use foldhash::HashMap;
 use serde_json::{Value, json};
 
+use super::processes::Grain;
 use super::{View, distinct};
 use crate::error::Result;
 use crate::guid::{self, Guid, Part};
@@ -22,7 +23,7 @@ pub struct Home {
     pub holders: HashMap<Option<Name>, Vec<Guid>>,
     is_loaded: bool,
     has_columns: bool,
-    pub has_inflows: bool,
+    pub inflows: Option<Grain>,
     pub has_outflows: bool,
 }
 

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
+use super::processes::Grain;
 use super::{View, distinct};
 use crate::error::{Code, Result};
 use crate::guid::{self, Guid, Part};
@@ -27,6 +28,8 @@ pub struct Cache {
     /// What is stored for derived links that have not been derived yet, and may never be.
     overlays: HashMap<LinkKey, Link>,
     pub loaded: HashMap<Guid, Reach>,
+    /// Those for which [`View::load_inward_links`] has left columns out.
+    without_columns: HashSet<Guid>,
     /// Those that this request has written, as they were before.
     pub before: HashMap<LinkKey, Option<Arc<Link>>>,
 }
@@ -131,6 +134,42 @@ impl View<'_> {
         Ok(())
     }
 
+    /// Loads the links over which classifications can come to these. None comes to a dataset from a
+    /// column, unless a client has changed that link, so its upstream needs no columns.
+    pub(crate) fn load_inward_links(&mut self, guids: &[Guid]) -> Result<()> {
+        self.load(guids)?;
+        let is_coarse = |record: &Arc<Record>| {
+            let is_dataset = record.asset().is_some_and(|asset| asset.column.is_none());
+            let is_loaded = self.links.loaded.contains_key(&record.guid);
+            let is_new = !self.links.without_columns.contains(&record.guid);
+            record.is_derived
+                && (is_dataset || record.type_name == "hive_process")
+                && is_new
+                && !is_loaded
+        };
+        let records = guids.iter().filter_map(|guid| self.cached(guid));
+        let mut coarse = Vec::from_iter(records.filter(is_coarse));
+        if !coarse.is_empty() {
+            let stored = self.source.links(Links::At(&guids_of(&coarse)))?;
+            let linked = HashSet::from_iter(stored.into_iter().flat_map(|link| link.ends));
+            self.load(&linked)?;
+            coarse.retain(|record| !linked.contains(&record.guid));
+        }
+        let homes = coarse
+            .iter()
+            .filter_map(|record| Some(record.asset()?.home()));
+        self.load_inflows_of(Grain::Datasets, &Vec::from_iter(homes))?;
+        for record in coarse {
+            self.derive_db_link(&record)?;
+            self.derive_glossary_links(&record)?;
+            self.links.without_columns.insert(record.guid.clone());
+        }
+        let rest = guids
+            .iter()
+            .filter(|guid| !self.links.without_columns.contains(*guid));
+        self.load_links(&Vec::from_iter(rest.cloned()), Reach::Upstream)
+    }
+
     pub(crate) fn links_of(&mut self, guid: &Guid, reach: Reach) -> Result<Vec<Arc<Link>>> {
         self.load_links(std::slice::from_ref(guid), reach)?;
         Ok(self.links.at(guid))
@@ -178,7 +217,7 @@ impl View<'_> {
     /// The entities that go when this one does, and theirs in turn, deleted ones too.
     pub(crate) fn parts(&mut self, record: &Arc<Record>) -> Result<Vec<Arc<Record>>> {
         let (mut parts, mut level) = (Vec::new(), vec![record.clone()]);
-        let mut seen = foldhash::HashSet::from_iter([record.guid.clone()]);
+        let mut seen = HashSet::from_iter([record.guid.clone()]);
         while !level.is_empty() {
             let owns = |one: &Record| {
                 self.type_of(one)

@@ -13,14 +13,27 @@ use crate::naming::CLUSTER;
 use crate::record::{INPUTS, Link, OUTPUTS, QUALIFIED_NAME, Record};
 use crate::source::{Asset, Flow};
 
+/// How finely lineage is derived.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grain {
+    Datasets,
+    Columns,
+}
+
 impl View<'_> {
     /// Derives the processes that write these datasets, and returns them.
     pub(super) fn load_inflows(&mut self, homes: &[Name]) -> Result<Vec<Guid>> {
+        self.load_inflows_of(Grain::Columns, homes)
+    }
+
+    pub(super) fn load_inflows_of(&mut self, grain: Grain, homes: &[Name]) -> Result<Vec<Guid>> {
         self.load_homes(homes)?;
         let mut wanted = distinct(homes.iter().cloned());
         wanted.retain(|name| {
             let home = self.homes.entry(name.clone()).or_default();
-            !std::mem::replace(&mut home.has_inflows, true) && home.asset.is_some()
+            let had = home.inflows;
+            home.inflows = had.max(Some(grain));
+            had < Some(grain) && home.asset.is_some()
         });
         let mut derived = Vec::new();
         if wanted.is_empty() {
@@ -39,7 +52,7 @@ impl View<'_> {
         }
         for ((target, job), flows) in by_process {
             if let Some(asset) = self.asset_at(target) {
-                derived.extend(self.derive_process(&asset, job, &flows));
+                derived.extend(self.derive_process(&asset, job, &flows, grain));
             }
         }
         Ok(derived)
@@ -58,7 +71,13 @@ impl View<'_> {
         Ok(())
     }
 
-    fn derive_process(&mut self, asset: &Asset, job: &str, flows: &[&Flow]) -> Vec<Guid> {
+    fn derive_process(
+        &mut self,
+        asset: &Asset,
+        job: &str,
+        flows: &[&Flow],
+        grain: Grain,
+    ) -> Vec<Guid> {
         let target = &flows[0].target;
         let name = format!("{target}@{CLUSTER}:{job}");
         let inputs = flows.iter().map(|flow| (&flow.source, None)).collect();
@@ -76,6 +95,10 @@ impl View<'_> {
         let Some(process) = self.derive_step(asset, job, &name, None, inputs, attributes) else {
             return Vec::new();
         };
+
+        if grain == Grain::Datasets {
+            return vec![process];
+        }
 
         let mut columns: BTreeMap<&Name, (BTreeSet<_>, BTreeSet<&str>)> = BTreeMap::new();
         self.derive_columns(target);

@@ -99,9 +99,9 @@ impl View<'_> {
             }
             if processes {
                 // Those that an earlier page derived in passing must be met again.
-                homes.iter().for_each(|home| {
-                    self.homes.entry(home.clone()).or_default().has_inflows = false
-                });
+                homes
+                    .iter()
+                    .for_each(|home| self.homes.entry(home.clone()).or_default().inflows = None);
                 guids.extend(self.load_inflows(&homes)?);
             }
             let goes_on = offer(self, guids, true)?;
