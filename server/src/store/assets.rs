@@ -97,12 +97,11 @@ pub async fn containing(
     after: &str,
     limit: usize,
 ) -> Result<Vec<AssetRow>> {
-    sql("SELECT * FROM assets WHERE +valid_to IS NULL")
+    // Planners that see these conditions expect few rows, and sort the whole table for each page.
+    sql("SELECT * FROM assets WHERE CASE WHEN valid_to IS NULL AND lower(name) LIKE ")
+        .bind(format!("%{}%", text.to_ascii_lowercase()))
+        .push(" THEN 1 ELSE 0 END > 0")
         .and("name >", after)
-        .and(
-            "lower(name) LIKE",
-            format!("%{}%", text.to_ascii_lowercase()),
-        )
         .first(limit, "name")
         .all(db)
         .await
