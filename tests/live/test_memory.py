@@ -70,7 +70,8 @@ def encoded(body):
 
 def define_widest(server):
     columns = ", ".join(f"c{number} int" for number in range(WIDEST))
-    server.call("POST", "jobs", {"name": "wide", "sql": f"create table dw.wide ({columns})"})
+    sql = f"create table dw.wide ({columns}); create table dw.sum (total int)"
+    server.call("POST", "jobs", {"name": "wide", "sql": sql})
 
 
 def copies(name, count):
@@ -136,7 +137,6 @@ def test_an_expression_of_every_column(server):
 
 def test_the_largest_walks_and_pages(server, send):
     define_widest(server)
-    server.call("POST", "jobs", {"name": "ddl", "sql": "create table dw.sum (total int)"})
     short = "".join(sum_of("dw.wide", range(at, at + 10)) for at in range(0, WIDEST, 10))
     server.call("POST", "jobs", {"name": "short", "sql": short})
     walk = "v1/lineage?asset=dw.sum.total&limit=100000"
